@@ -1,0 +1,3 @@
+//! How is an index made?
+
+pub mod domains;

@@ -1,0 +1,12 @@
+//! `extract`.
+
+use aserdex::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {}
+    }
+}

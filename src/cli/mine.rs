@@ -1,0 +1,12 @@
+//! `mine`.
+
+use aserdex::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {}
+    }
+}

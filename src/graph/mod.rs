@@ -1,0 +1,152 @@
+//! What is a graph? Sentences, eventualities and pairs in memory, and the tags that they use.
+//!
+//! A graph is a run of [`Token`]s whose ids refer to a [`Lexicon`]. Readers fill a [`Batch`] of
+//! graphs that share one; the index stores the same tokens under its own ids.
+
+mod batch;
+mod label;
+mod lexicon;
+mod sense;
+mod upos;
+
+use std::borrow::Cow;
+
+pub use batch::{Batch, Eventuality, MAX_EVENTUALITY_WORDS, Occurrence, Pair, Sentence};
+pub use index_format::{
+    Edge, GraphId, Key, LabelId, LexemeId, MAX_GRAPH_WORDS, PatternId, Structure, Token, WordId,
+};
+pub use label::{Dep, Labels};
+pub use lexicon::{Interner, Lexeme, Lexicon};
+pub use sense::Sense;
+use unicode_normalization::UnicodeNormalization;
+pub use upos::Upos;
+
+/// The three kinds of graph.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A parsed sentence
+    Sentence,
+    /// A clause-sized graph; equal ones are merged
+    Eventuality,
+    /// Two eventualities, joined by their discourse senses
+    Pair,
+}
+
+impl Kind {
+    /// Every kind, in the order in which a default is chosen.
+    pub const ALL: [Self; 3] = [Self::Sentence, Self::Eventuality, Self::Pair];
+
+    /// The name in output and options.
+    pub fn name(self) -> &'static str {
+        ["sentence", "eventuality", "pair"][self as usize]
+    }
+}
+
+/// The form in which lemmas and spellings are looked up: lower case, NFC.
+pub fn fold(text: &str) -> Cow<'_, str> {
+    if !text.is_ascii() {
+        Cow::Owned(text.to_lowercase().nfc().collect())
+    } else if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        Cow::Owned(text.to_ascii_lowercase())
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+/// A graph with the lexicon that explains it. Positions count from 0.
+#[derive(Clone, Copy)]
+pub struct Graph<'a> {
+    /// What its ids mean.
+    pub lexicon: &'a Lexicon,
+    /// Its words and edges.
+    pub structure: Structure<'a>,
+}
+
+impl<'a> Graph<'a> {
+    /// The graph in these records.
+    #[inline]
+    pub fn new(lexicon: &'a Lexicon, records: &'a [Token]) -> Self {
+        Self { lexicon, structure: Structure::new(records) }
+    }
+
+    /// The words, in sentence order.
+    #[inline]
+    pub fn tokens(self) -> &'a [Token] {
+        self.structure.tokens()
+    }
+
+    /// The lower-cased lemma at a position.
+    #[inline]
+    pub fn word(self, at: usize) -> &'a str {
+        self.lexicon.word(self.tokens()[at].lexeme)
+    }
+
+    /// The part of speech at a position.
+    #[inline]
+    pub fn upos(self, at: usize) -> Upos {
+        self.lexicon.upos(self.tokens()[at].lexeme)
+    }
+
+    /// Form, lemma, tags and features at a position.
+    #[inline]
+    pub fn lexeme(self, at: usize) -> Lexeme<'a> {
+        self.lexicon.lexeme(self.tokens()[at].lexeme)
+    }
+
+    /// The label of the edge from a position's first head, without its subtype.
+    #[inline]
+    pub fn dep(self, at: usize) -> Dep {
+        self.lexicon.labels.dep(self.tokens()[at].label)
+    }
+
+    /// The key under which this graph, as an eventuality, merges with equal ones: a hash of its
+    /// pattern, lemmas and edges.
+    pub fn content_key(self, pattern: &str) -> Key {
+        let mut bytes = smallvec::SmallVec::<[u8; 512]>::new();
+        let mut field = |text: &str, numbers: [usize; 2]| {
+            bytes.extend_from_slice(text.as_bytes());
+            let [[a, b], [c, d]] = numbers.map(|number| (number as u16).to_le_bytes());
+            // 0xFF occurs in no UTF-8 text, so fields cannot run together.
+            bytes.extend_from_slice(&[0xff, a, b, c, d]);
+        };
+        field(pattern, [self.tokens().len(), 0]);
+        self.tokens().iter().for_each(|token| field(self.lexicon.word(token.lexeme), [0, 0]));
+        self.structure
+            .edges()
+            .for_each(|edge| field(self.lexicon.labels.text(edge.label), [edge.head, edge.dependent]));
+        hashed_key(&bytes)
+    }
+}
+
+/// The key that an id stands for: its own 40 hex digits, as in ASER, or else a hash of it.
+pub fn parse_key(id: &str) -> Key {
+    let mut key = [0; 20];
+    hex::decode_to_slice(id, &mut key).map_or_else(|_| hashed_key(id.as_bytes()), |()| Key(key))
+}
+
+fn hashed_key(bytes: &[u8]) -> Key {
+    let mut key = [0; 20];
+    key[..16].copy_from_slice(&xxhash_rust::xxh3::xxh3_128(bytes).to_be_bytes());
+    key[16..].copy_from_slice(&xxhash_rust::xxh3::xxh3_64_with_seed(bytes, 1).to_be_bytes()[..4]);
+    Key(key)
+}
+
+/// The position of the word labelled `root`; failing that, of the first word without a head.
+pub fn root(tokens: &[Token]) -> Option<usize> {
+    let headless = |token: &Token| token.head().is_none();
+    let labelled = tokens.iter().position(|token| headless(token) && token.label == Dep::Root.id());
+    labelled.or_else(|| tokens.iter().position(headless))
+}

@@ -1,0 +1,22 @@
+//! A persistent, memory-mapped index of dependency graphs, and the methods that run on it.
+
+#![warn(missing_docs)]
+
+pub mod build;
+mod error;
+pub mod extract;
+pub mod god;
+pub mod graph;
+pub mod index;
+pub mod lsa;
+pub mod mine;
+mod progress;
+pub mod query;
+pub mod read;
+pub mod render;
+mod spill;
+
+pub use error::{Error, Result};
+pub use graph::{Kind, Sense};
+pub use index::Index;
+pub use progress::{Progress, Silent};

@@ -1,0 +1,4 @@
+//! Which graphs answer a question? By their words, by a dependency pattern, or by their neighbours.
+
+pub mod aser;
+pub mod search;

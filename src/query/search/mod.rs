@@ -1,0 +1,1 @@
+//! Dependency pattern search.

@@ -1,0 +1,1 @@
+//! Graphs in the formats that other tools, and `build`, read.
