@@ -20,3 +20,4 @@ pub use error::{Error, Result};
 pub use graph::{Kind, Sense};
 pub use index::Index;
 pub use progress::{Progress, Silent};
+pub use spill::Memory;

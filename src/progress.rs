@@ -12,9 +12,18 @@ pub trait Progress: Sync {
 
     /// Something that the user should know, as one sentence.
     fn note(&self, _message: &str) {}
+
+    /// Whether notes are worth their making, which may take longer than the answer.
+    fn hears_notes(&self) -> bool {
+        true
+    }
 }
 
 /// Hears nothing.
 pub struct Silent;
 
-impl Progress for Silent {}
+impl Progress for Silent {
+    fn hears_notes(&self) -> bool {
+        false
+    }
+}

@@ -101,7 +101,7 @@ pub struct Description {
     /// Where that came from, in order.
     pub sources: Vec<SourceFile>,
     /// Eventualities rarer than this were left out.
-    pub min_frequency: f64,
+    pub min_frequency: u64,
     /// The terms, the relation tables and the domain model.
     pub domains: crate::domains::Description,
 }

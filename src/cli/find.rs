@@ -1,12 +1,85 @@
 //! `find`.
 
-use aserdex::Result;
+use std::io::Write;
+use std::path::PathBuf;
+
+use aserdex::query::find::{FindOptions, Found, WordQuery, count_all, resolve_all};
+use aserdex::{Index, Result};
+use serde::Serialize;
+
+use super::lines::read_lines;
+use super::output::{Format, Output, also};
+use super::terminal::Notes;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// List the graphs that hold all of some words
+    #[command(mut_args = also(&[Format::Html]))]
+    #[command(
+        after_help = "Examples:\n  aserdex find corpus.idx bee nectar\n  aserdex find corpus.idx --queries words.txt --kind eventuality --count"
+    )]
+    Find(Find),
+}
+
+#[derive(clap::Args)]
+pub struct Find {
+    index: PathBuf,
+    /// Words in any case and inflection
+    #[arg(required_unless_present = "queries", conflicts_with = "queries", value_name = "WORD")]
+    words: Vec<String>,
+    /// Run one query for each line of a file; - is standard input
+    #[arg(long, value_name = "FILE")]
+    queries: Option<PathBuf>,
+    /// Print one integer a query: how many graphs match
+    #[arg(long)]
+    count: bool,
+    #[command(flatten)]
+    options: FindOptions,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// A graph under the query that found it.
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    found: Found<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    query: Option<&'a str>,
+}
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        match self {}
+        let Self::Find(Find { index, words, queries: file, count, options, output }) = self;
+        let index = Index::open(index)?;
+        let texts = file.as_deref().map(read_lines).transpose()?;
+        let queries = match &texts {
+            Some(texts) => resolve_all(&index, texts, options, &Notes)?,
+            None => vec![WordQuery::new(&index, &words.join(" "), options, &Notes)?],
+        };
+        if count {
+            // One query is answered without starting the threads.
+            let counts = if let [query] = &queries[..] { vec![query.count()?] } else { count_all(&queries)? };
+            return output.write(|out| Ok(counts.iter().try_for_each(|count| writeln!(out, "{count}"))?));
+        }
+        let mut columns = match output.format() {
+            Format::Table if queries.first().is_some_and(|query| query.kind() == aserdex::Kind::Sentence) => {
+                vec!["id", "text"]
+            }
+            Format::Table => vec!["frequency", "text"],
+            _ => vec!["id", "kind", "words", "frequency"],
+        };
+        if texts.is_some() {
+            columns.insert(if output.format() == Format::Table { 0 } else { columns.len() }, "query");
+        }
+        let mut listing = output.listing(&columns)?;
+        'queries: for (at, query) in queries.iter().enumerate() {
+            for found in query.found()? {
+                if !listing.push(&Row { found: found?, query: texts.as_ref().map(|texts| &*texts[at]) })? {
+                    break 'queries;
+                }
+            }
+        }
+        listing.finish()
     }
 }

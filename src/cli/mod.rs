@@ -6,6 +6,7 @@ mod extract;
 mod find;
 mod god;
 mod info;
+mod lines;
 mod mine;
 mod output;
 mod search;

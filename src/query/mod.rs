@@ -1,4 +1,6 @@
 //! Which graphs answer a question? By their words, by a dependency pattern, or by their neighbours.
 
 pub mod aser;
+pub mod find;
 pub mod search;
+pub mod words;
