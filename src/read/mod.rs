@@ -1,15 +1,26 @@
 //! What is in the user's files? Corpora as batches of UD v2 graphs, and seeds as tuples.
 
+mod chunks;
+mod conllu;
+mod inputs;
+mod pipeline;
+mod report;
 pub mod scheme;
+mod stream;
+mod tree;
 
 use std::io::Read;
 use std::path::PathBuf;
 
+pub use chunks::MAX_RECORD_BYTES;
+pub use conllu::MAX_LINE_BYTES;
+pub(crate) use pipeline::in_order;
+use report::Report;
 pub use scheme::Scheme;
 
 use crate::graph::Batch;
 use crate::index::SourceFile;
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// Something to index.
 pub enum Input {
@@ -25,21 +36,86 @@ pub enum Input {
 }
 
 /// How to read inputs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct ReadOptions {
-    /// The label scheme of every CoNLL-U input. By default each file shows its own.
+    /// The label scheme of every CoNLL-U input. By default each file shows its own
+    #[arg(long, value_enum)]
     pub scheme: Option<Scheme>,
-    /// Count and pass over broken sentences and rows, rather than stop at the first.
+    /// Count and pass over broken sentences and rows, rather than stop at the first
+    #[arg(long)]
     pub skip_bad: bool,
 }
 
+/// A batch, and what there is to say about it.
+#[derive(Default)]
+struct Part {
+    batch: Batch,
+    report: Report,
+    /// The stored bytes that it stands for.
+    progress: u64,
+}
+
+/// The work of reading one part, which any thread can do.
+type Job = Box<dyn FnOnce() -> Result<Part> + Send>;
+
+/// The jobs that read one input, in order.
+type Jobs = Box<dyn Iterator<Item = Result<Job>> + Send>;
+
+fn job(work: impl FnOnce() -> Result<Part> + Send + 'static) -> Job {
+    Box::new(work)
+}
+
+/// The start of some input, fit for a message.
+fn excerpt(bytes: &[u8]) -> String {
+    const LENGTH: usize = 40;
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(LENGTH)]).replace(char::is_control, " ");
+    if bytes.len() > LENGTH { text + "..." } else { text }
+}
+
 /// Reads the inputs as batches: `prepare` runs on all threads, and `sink` gets its results in input order.
+///
+/// Batches are cut at fixed places, and only a few are held at a time. Returns a record of each file.
+///
+/// ```
+/// use aserdex::read::{Input, ReadOptions, read};
+///
+/// let text = "1\tBees\tbee\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\thum\thum\tVERB\t_\t_\t0\troot\t_\t_\n";
+/// let input = Input::Stream { name: "bees.conllu".into(), bytes: Box::new(text.as_bytes()) };
+/// let mut sentences = 0;
+/// let add = |count| Ok(sentences += count);
+/// read(vec![input], &ReadOptions::default(), &aserdex::Silent, |batch| Ok(batch.sentences.len()), add)?;
+/// assert_eq!(sentences, 1);
+/// # Ok::<(), aserdex::Error>(())
+/// ```
 pub fn read<T: Send>(
-    _inputs: Vec<Input>,
-    _options: &ReadOptions,
-    _progress: &dyn Progress,
-    _prepare: impl Fn(Batch) -> Result<T> + Sync,
-    _sink: impl FnMut(T) -> Result<()> + Send,
+    inputs: Vec<Input>,
+    options: &ReadOptions,
+    progress: &dyn Progress,
+    prepare: impl Fn(Batch) -> Result<T> + Sync,
+    mut sink: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<Vec<SourceFile>> {
-    Ok(Vec::new())
+    let entries = inputs::list(inputs, progress)?;
+    progress.stage("reading", entries.iter().map(inputs::Entry::bytes).sum());
+    let names = inputs::names(&entries);
+    let jobs = entries.into_iter().flat_map(|entry| -> Jobs {
+        entry.jobs(options).unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
+    });
+    let work = |job: Job| {
+        let Part { batch, report, progress: bytes } = job()?;
+        let graphs = batch.sentences.len() + batch.eventualities.len();
+        let prepared = (graphs + batch.pairs.len() > 0).then(|| prepare(batch)).transpose()?;
+        progress.advance(bytes)?;
+        Ok((prepared, graphs, report))
+    };
+    let (mut all, mut total) = (Report::default(), 0);
+    in_order(jobs, work, |(prepared, graphs, report)| {
+        all.extend(report);
+        total += graphs;
+        prepared.map_or(Ok(()), &mut sink)
+    })?;
+    all.tell(progress);
+    if total == 0 {
+        return Err(Error::input(names, None, "there is no sentence and no eventuality to read"));
+    }
+    Ok(all.sources)
 }
