@@ -1,12 +1,108 @@
 //! `search`.
 
-use aserdex::Result;
+mod concordance;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use aserdex::query::search::{Key, MAX_REQUEST_BYTES, Request, Search};
+use aserdex::{Error, Index, Kind, Result};
+
+use super::output::{Format, Output, also};
+use super::terminal::Notes;
+
+const EXAMPLES: &str = r#"A request is in Grew's language; docs/requests.md has all of it.
+  X[lemma="eat"|"drink", upos=VERB, Tense<>Past, form=re".*ing"]    tests on a word
+  X -> Y    X -[nsubj|obj]-> Y    X -[^punct]-> Y    X -[1=obl]-> Y   edges
+  X ->> Y   X < Y   X << Y                                           a path; next; later
+  pattern { ... } with { ... } without { ... }
+
+Examples:
+  aserdex search corpus.idx 'pattern { V[lemma="eat"]; V -[obj]-> O }' --group-by O.lemma
+  aserdex search corpus.idx 'pattern { A -[Result]-> B }' --kind pair"#;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Find the graphs that match a dependency pattern
+    #[command(mut_args = also(&[Format::Conllu, Format::Html]), after_help = EXAMPLES)]
+    Search(Arguments),
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    index: PathBuf,
+    /// The request, in single quotes; - reads it from standard input
+    #[arg(required_unless_present = "file", conflicts_with = "file")]
+    request: Option<String>,
+    /// Read the request from a file
+    #[arg(short, long, value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// The graphs to look in [default: the first kind that the index holds]
+    #[arg(long, ignore_case = true)]
+    kind: Option<Kind>,
+    /// Print one integer: how many matches there are
+    #[arg(long, conflicts_with_all = ["group_by", "columns"])]
+    count: bool,
+    /// Count the matches by these keys, such as S.lemma,O.lemma
+    #[arg(long, value_name = "KEYS", value_delimiter = ',', conflicts_with = "columns")]
+    group_by: Vec<String>,
+    /// List these keys, such as V.lemma,O.Number [default: the form of each node]
+    #[arg(long, value_name = "KEYS", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Print the plan instead of running it
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    output: Output,
+}
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        match self {}
+        let Self::Search(Arguments { index, request, file, kind, count, group_by, columns, explain, output }) =
+            self;
+        let request = match request {
+            Some(text) if text != "-" => text.parse()?,
+            _ => read_request(file.as_deref().unwrap_or(Path::new("-")))?,
+        };
+        let index = Index::open(index)?;
+        let search = Search::new(&index, request, kind, &Notes)?;
+        if explain {
+            return output.write(|out| Ok(writeln!(out, "{}", search.explain())?));
+        }
+        if count {
+            return output.write(|out| Ok(writeln!(out, "{}", search.count()?)?));
+        }
+        if !group_by.is_empty() {
+            let keys = search.keys(group_by)?;
+            let columns: Vec<_> = keys.iter().map(Key::name).chain(["count"]).collect();
+            return output.list(&columns, search.groups(&keys)?.into_iter().map(Ok));
+        }
+        let keys = if columns.is_empty() {
+            search.keys(search.request().names())?
+        } else {
+            search.keys(&columns)?
+        };
+        match output.format() {
+            Format::Table if columns.is_empty() => concordance::write(&index, &search, &output),
+            Format::Jsonl => output
+                .list(&search.columns(&keys), search.matches().map(|found| search.record(&found?, &keys))),
+            _ => output
+                .list(&search.columns(&keys), search.matches().map(|found| search.captures(&found?, &keys))),
+        }
     }
+}
+
+/// Reads no more of a file than a request may hold.
+fn read_request(path: &Path) -> Result<Request> {
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(Error::io(path))?) };
+    let mut bytes = Vec::new();
+    source.take(MAX_REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
+    if bytes.len() > MAX_REQUEST_BYTES {
+        let cause = format!("more than {MAX_REQUEST_BYTES} bytes, which is the limit for a request");
+        return Err(Error::input(path.display(), None, cause));
+    }
+    let text = str::from_utf8(&bytes).map_err(|cause| Error::input(path.display(), None, cause))?;
+    text.trim_start_matches('\u{feff}').parse()
 }

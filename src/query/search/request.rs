@@ -131,6 +131,12 @@ impl Request {
     pub fn items(&self) -> impl Iterator<Item = &Clauses> {
         std::iter::once(&self.pattern).chain(self.filters.iter().map(|filter| &filter.clauses))
     }
+
+    /// The keyword of each of [`items`](Self::items).
+    pub(super) fn keywords(&self) -> impl Iterator<Item = &'static str> {
+        let filters = self.filters.iter().map(|filter| if filter.wanted { "with" } else { "without" });
+        std::iter::once("pattern").chain(filters)
+    }
 }
 
 impl From<Clauses> for Request {
@@ -172,6 +178,12 @@ impl Clauses {
     /// Adds an edge with exactly this label.
     pub fn edge(&mut self, head: &str, label: &str, dependent: &str) -> &mut Self {
         self.link(head, Relation::Edge(Label::OneOf(vec![Value::Text(label.to_owned())])), dependent)
+    }
+
+    /// One of its links as a clause.
+    pub(super) fn show(&self, link: &Link) -> impl Display {
+        let (from, to) = (&self.nodes[link.from].name, &self.nodes[link.to].name);
+        fmt::from_fn(move |out| write!(out, "{from} {} {to}", link.relation))
     }
 
     fn mention(&mut self, name: &str) -> usize {
@@ -222,14 +234,12 @@ impl Condition {
 
 impl Display for Request {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "pattern {}", self.pattern)?;
-        self.filters.iter().try_for_each(|filter| write!(out, " {} {}", filter.keyword(), filter.clauses))
-    }
-}
-
-impl Filter {
-    pub(super) fn keyword(&self) -> &'static str {
-        if self.wanted { "with" } else { "without" }
+        let items = self.keywords().zip(self.items());
+        write!(
+            out,
+            "{}",
+            items.format_with(" ", |(keyword, clauses), f| f(&format_args!("{keyword} {clauses}")))
+        )
     }
 }
 
@@ -240,9 +250,8 @@ impl Display for Clauses {
         for node in &self.nodes[..self.declared()] {
             write!(out, "{} {node}", std::mem::replace(&mut separator, ";"))?;
         }
-        for Link { from, relation, to } in &self.links {
-            let (from, to) = (&self.nodes[*from].name, &self.nodes[*to].name);
-            write!(out, "{} {from} {relation} {to}", std::mem::replace(&mut separator, ";"))?;
+        for link in &self.links {
+            write!(out, "{} {}", std::mem::replace(&mut separator, ";"), self.show(link))?;
         }
         out.write_str(" }")
     }

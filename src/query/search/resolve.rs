@@ -183,12 +183,7 @@ impl<'r> Resolver<'r> {
         let labels = IdSet::new(labels_that_pass(self.index, label)?);
         let mut rate = 0.0;
         for label in labels.ids.iter().map(|&id| LabelId(id as u16)) {
-            rate += match Sense::of_label(label) {
-                Some(_) => 0.1,
-                None => {
-                    self.index.label_spread(self.kind, label)? as f64 / stored_graphs(self.index, self.kind)
-                }
-            };
+            rate += label_spread(self.index, self.kind, label)? as f64 / stored_graphs(self.index, self.kind);
             // A common edge is never where a match starts, so the rest of its postings stay unread.
             if rate > 2.0 {
                 break;
@@ -202,6 +197,15 @@ impl<'r> Resolver<'r> {
 /// The number of graphs that a kind's postings range over, or 1 if there are none.
 pub(super) fn stored_graphs(index: &Index, kind: Kind) -> f64 {
     index.count(kind.min(Kind::Eventuality)).max(1) as f64
+}
+
+/// How many stored graphs hold a label. Senses have no postings, so theirs is a guess.
+pub(super) fn label_spread(index: &Index, kind: Kind, label: LabelId) -> Result<u64> {
+    match (kind, Sense::of_label(label)) {
+        (Kind::Pair, Some(Sense::CoOccurrence)) => Ok(index.count(Kind::Eventuality) as u64),
+        (Kind::Pair, Some(_)) => Ok(index.count(Kind::Eventuality).div_ceil(50) as u64),
+        _ => index.label_spread(kind, label),
+    }
 }
 
 fn labels_that_pass(index: &Index, label: &Label) -> Result<Vec<u32>> {

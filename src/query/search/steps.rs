@@ -42,12 +42,21 @@ pub(super) enum Step {
 /// The steps that find one `pattern`, `with` or `without`.
 pub(super) struct Steps {
     pub steps: Vec<Step>,
+    /// The clauses that each step stands for.
+    origins: Vec<Origin>,
     /// The slot of each of the item's nodes.
     pub slots: Vec<Slot>,
     /// The test of each of the item's nodes.
     pub word_tests: Vec<usize>,
     /// The test of each of the item's links that is an edge.
     pub label_tests: Vec<Option<usize>>,
+}
+
+/// The node that a step binds or tests, and the link that it follows or checks.
+#[derive(Clone, Copy)]
+struct Origin {
+    node: Option<usize>,
+    link: Option<usize>,
 }
 
 /// A way to bind one more node.
@@ -57,7 +66,7 @@ struct Move {
     node: usize,
     walk: Walk,
     label: Option<usize>,
-    /// The link that the walk makes true.
+    /// The link that it follows, or whose label it looks for.
     link: Option<usize>,
 }
 
@@ -89,14 +98,16 @@ impl Steps {
             _ => Ok(None),
         });
         let label_tests = label_tests.collect::<Result<_>>()?;
-        let mut item = Self { steps: Vec::new(), slots: Vec::new(), word_tests, label_tests };
+        let mut item =
+            Self { steps: Vec::new(), origins: Vec::new(), slots: Vec::new(), word_tests, label_tests };
         let tests = &resolver.tests;
 
         let slot_of = |name: &str| bound.iter().find(|(known, _)| *known == name).map(|&(_, slot)| slot);
         let mut slots: Vec<_> = nodes.iter().map(|node| slot_of(&node.name)).collect();
-        for (&slot, &test) in slots.iter().zip(&item.word_tests) {
+        for (node, (&slot, &test)) in slots.iter().zip(&item.word_tests).enumerate() {
             if let Some(slot) = slot.filter(|_| !tests.words[test].is_trivial()) {
                 item.steps.push(Step::Check(Check::Word { slot, test }));
+                item.origins.push(Origin { node: Some(node), link: None });
             }
         }
         let mut pending: Vec<usize> = (0..links.len()).collect();
@@ -111,6 +122,7 @@ impl Steps {
                     (Relation::Adjacent, _) => Check::Adjacent(from, to),
                     _ => Check::Before(from, to),
                 }));
+                item.origins.push(Origin { node: None, link: Some(link) });
                 false
             });
             let cheapest = |a: &Move, b: &Move| a.cost.total_cmp(&b.cost);
@@ -123,8 +135,9 @@ impl Steps {
                 label: next.label,
                 test: item.word_tests[next.node],
             });
+            item.origins.push(Origin { node: Some(next.node), link: next.link });
             slots[next.node] = Some(slot);
-            pending.retain(|&link| Some(link) != next.link);
+            pending.retain(|&link| Some(link) != next.link || next.walk == Walk::Labelled);
         }
         item.slots = slots.into_iter().flatten().collect();
         Ok(item)
@@ -151,19 +164,32 @@ impl Steps {
 
     /// The moves that look for a free node in the whole graph, by its incoming label if it has one.
     fn starts(&self, clauses: &Clauses, slots: &[Option<Slot>], tests: &Tests) -> impl Iterator<Item = Move> {
-        let anywhere = (0..slots.len()).map(|node| (node, Walk::Anywhere, None, TYPICAL_WORDS));
-        let labelled =
-            clauses.links().iter().zip(&self.label_tests).filter_map(|(link, &label)| {
-                Some((link.to, Walk::Labelled, label, tests.labels[label?].rate))
-            });
+        let anywhere = (0..slots.len()).map(|node| (node, Walk::Anywhere, None, None));
+        let labelled = clauses.links().iter().zip(&self.label_tests).enumerate();
+        let labelled = labelled
+            .filter_map(|(at, (link, &label))| Some((link.to, Walk::Labelled, Some(label?), Some(at))));
         anywhere.chain(labelled).filter(|(node, ..)| slots[*node].is_none()).map(
-            |(node, walk, label, candidates)| Move {
-                cost: candidates * tests.words[self.word_tests[node]].share,
-                node,
-                walk,
-                label,
-                link: None,
+            |(node, walk, label, link)| {
+                let candidates = label.map_or(TYPICAL_WORDS, |label| tests.labels[label].rate);
+                Move { cost: candidates * tests.words[self.word_tests[node]].share, node, walk, label, link }
             },
         )
+    }
+
+    /// Each step in words.
+    pub fn describe(&self, clauses: &Clauses) -> impl Iterator<Item = String> {
+        self.steps.iter().zip(&self.origins).map(|(step, origin)| {
+            let node = origin.node.map(|node| clauses.nodes()[node].to_string()).unwrap_or_default();
+            let link =
+                origin.link.map(|link| clauses.show(&clauses.links()[link]).to_string()).unwrap_or_default();
+            match step {
+                Step::Bind { walk: Walk::Anywhere, .. } => format!("bind {node} among all words"),
+                Step::Bind { walk: Walk::Labelled, .. } => {
+                    format!("bind {node} among the words labelled as in {link}")
+                }
+                Step::Bind { .. } => format!("bind {node} along {link}"),
+                Step::Check(_) => format!("check {node}{link}"),
+            }
+        })
     }
 }
