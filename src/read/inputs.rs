@@ -57,3 +57,13 @@ impl Entry {
         Ok(Box::new(conllu::Jobs::new(stream, &head, options)?))
     }
 }
+
+/// Opens a file, or for `-` standard input, and tells its stored size if that is known.
+pub(super) fn open(path: &std::path::Path) -> Result<(Stream, Option<u64>)> {
+    if path.as_os_str() == "-" {
+        return Ok((Stream::open("standard input".into(), Box::new(std::io::stdin()))?, None));
+    }
+    let file = File::open(path).map_err(Error::io(path))?;
+    let bytes = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
+    Ok((Stream::open(path.display().to_string(), Box::new(file))?, bytes))
+}

@@ -3,11 +3,14 @@
 mod chunks;
 mod conllu;
 mod inputs;
+pub mod lemma;
+mod penn;
 mod pipeline;
 mod report;
 pub mod scheme;
 mod stream;
 mod tree;
+pub mod tuples;
 
 use std::io::Read;
 use std::path::PathBuf;
