@@ -95,8 +95,11 @@ impl Command {
 
 /// Reads no more of a file than a request may hold.
 fn read_request(path: &Path) -> Result<Request> {
-    let source: Box<dyn Read> =
-        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(Error::io(path))?) };
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(Error::io(path))?)
+    };
     let mut bytes = Vec::new();
     source.take(MAX_REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
     if bytes.len() > MAX_REQUEST_BYTES {

@@ -31,8 +31,8 @@ impl Link {
         match (predicate.dep, clause.parent) {
             (Dep::Advcl, Some(parent)) => {
                 let main = &clauses.all[parent];
-                let result = adverbial.filter(|found| found.sense == Some(Sense::Result));
-                let found = clause.subordinator.or(result.filter(|_| main.predicate < clause.predicate))?;
+                let follows = clause.subordinator.is_some() || main.predicate < clause.predicate;
+                let found = clause.subordinating().filter(|_| follows)?;
                 let sense = subordinate_sense(graph, clauses, found, clause, main)?;
                 Some(Self { sense, ..link(Partner::Clause(parent), found)? })
             }
@@ -76,6 +76,7 @@ fn subordinate_sense(
             } else {
                 clause.copula.is_some() && !predicate.has(Dep::Case)
                     || predicate.has(Dep::Aux)
+                    || matches!(graph.word(clause.predicate), "be" | "have")
                     || !clause.scope.is_asserted()
                     || !main.scope.is_asserted()
                     || graph.lexeme(clause.predicate).xpos != "VBD"

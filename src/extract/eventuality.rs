@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::clause::preposition::preposition;
 use super::clause::scope::{is_excluded, is_negated, is_negator};
 use super::clause::tree::Node;
-use super::clause::{Clause, Clauses, Source};
+use super::clause::{Clause, Clauses, Source, is_finite};
 use super::pattern::Skeleton;
 use crate::Result;
 use crate::graph::{Dep, Edge, Graph, LabelId, Lexicon, Token, Upos};
@@ -123,6 +123,11 @@ impl Builder {
 
         if let Some(place) = clause.antecedent.filter(|found| found.is_place) {
             self.push(place.noun, Some(0), Dep::Obl.id(), true);
+        }
+        for node in clause.lender.iter().flat_map(|&lender| tree.dependents(&tree[lender])).take(MAX_WORDS) {
+            if is_lent(context, node) {
+                self.push(node.at(), Some(0), node.label, false);
+            }
         }
         let mut visited = 0;
         loop {
@@ -265,7 +270,7 @@ fn bond(context: &Context<'_>, head: Word, node: &Node) -> Option<Bond> {
         Dep::Cop => Some(Close),
         Dep::Nsubj => (!is_root).then_some(Close),
         Dep::Mark => (!is_root || context.graph().word(node.at()) == "to").then_some(Close),
-        Dep::Advmod => (!is_root || !is_subordinator(context, node)).then_some(Close),
+        Dep::Advmod => (!is_root || !is_in_subordinator(context, node)).then_some(Close),
         Dep::Cc => {
             let joins = head.label == Dep::Conj.id() || is_negator(context.graph(), node);
             joins.then_some(Close)
@@ -292,11 +297,22 @@ fn bond(context: &Context<'_>, head: Word, node: &Node) -> Option<Bond> {
     }
 }
 
-/// Whether an adverb is the connective of a subordinate clause, or part of it: "when", "even if".
-fn is_subordinator(context: &Context<'_>, adverb: &Node) -> bool {
-    let clause = context.clause;
-    let found = clause.subordinator.filter(|_| context.clauses.tree[clause.predicate].dep == Dep::Advcl);
-    found.is_some_and(|found| found.phrase.split(' ').any(|word| word == context.graph().word(adverb.at())))
+/// Whether a dependent of an earlier conjunct is an auxiliary or a negator of this clause too.
+fn is_lent(context: &Context<'_>, node: &Node) -> bool {
+    let (graph, clause) = (context.graph(), context.clause);
+    match node.dep {
+        Dep::Aux if is_finite(graph, clause.predicate) => false,
+        Dep::Aux => clause.passive || graph.lexicon.labels.subtype(node.label) != "pass",
+        Dep::Advmod => clause.borrows_negation() && is_negator(graph, node),
+        _ => false,
+    }
+}
+
+/// Whether an adverb is a word of a longer subordinator: "even if", "as soon as". An adverb that is a
+/// connective by itself stays in its eventuality, as it does in ASER.
+fn is_in_subordinator(context: &Context<'_>, adverb: &Node) -> bool {
+    let phrase = context.clause.subordinator.map_or("", |found| found.phrase);
+    phrase.contains(' ') && phrase.split(' ').any(|word| word == context.graph().word(adverb.at()))
 }
 
 /// Rewrites flat names as compounds headed by their last word, as ASER has them. Treebanks and

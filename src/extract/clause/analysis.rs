@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::connective::{self, Place};
 use super::preposition::preposition;
 use super::tree::{Node, Tree};
-use super::{Antecedent, Argument, Clause, MAX_CONJUNCTS, Source, is_predicate, scope};
-use crate::graph::{Dep, Graph, Sense, Upos};
+use super::{Antecedent, Argument, Clause, MAX_CONJUNCTS, Source, is_finite, is_predicate, scope};
+use crate::graph::{Dep, Graph, Upos};
 
 /// One clause while it is being worked out.
 pub(super) struct Analysis<'a> {
@@ -63,7 +63,7 @@ impl Analysis<'_> {
         let clause = &mut *self.clause;
         let before = node.at() < clause.predicate;
         let is_adverbial = match found.place {
-            Place::Subordinator if before => {
+            Place::Subordinator if opening => {
                 clause.subordinator = clause.subordinator.or(Some(found));
                 false
             }
@@ -141,6 +141,7 @@ impl Analysis<'_> {
                 donor = self.clause.previous.map_or(donor, |previous| &all[previous]);
                 self.clause.passive |=
                     (donor.passive || donor.copula.is_some()) && self.is_bare_past_participle();
+                self.clause.lender = self.lender(donor);
                 if donor.source == Source::Own { Source::Shared } else { donor.source }
             }
             Dep::Xcomp => Source::Controlled,
@@ -164,9 +165,19 @@ impl Analysis<'_> {
 
     /// Whether a connective ties it to its main clause: "before eating", "thus saving fuel".
     fn is_linked(&self) -> bool {
-        let result = self.clause.adverbial.is_some_and(|(found, _)| found.sense == Some(Sense::Result));
         let is_infinitive = || self.tree.all(self.node, Dep::Mark).any(|to| self.graph.word(to.at()) == "to");
-        self.clause.subordinator.map_or(result, |found| found.sense.is_some()) && !is_infinitive()
+        self.clause.subordinating().is_some_and(|found| found.sense.is_some()) && !is_infinitive()
+    }
+
+    /// The conjunct whose auxiliaries and negation a verb shares: "does not eat or drink", but not
+    /// "did not eat and left".
+    fn lender(&self, before: &Clause) -> Option<usize> {
+        let lender = before.lender.unwrap_or(before.predicate);
+        let is_alternative =
+            self.clause.coordinator.is_some_and(|found| matches!(found.phrase, "or" | "nor"));
+        let needs_auxiliary = self.tree[lender].has(Dep::Aux) && !is_finite(self.graph, self.node.at());
+        let has_own = self.node.has(Dep::Aux) || self.node.has(Dep::Cop);
+        (!has_own && (is_alternative || needs_auxiliary)).then_some(lender)
     }
 
     /// A participle with nothing to show its voice, as in "a tool used for cutting".
@@ -233,7 +244,10 @@ impl Analysis<'_> {
         };
         let is_circumstance =
             matches!(self.graph.word(noun), "way" | "time" | "day" | "year" | "moment" | "place" | "reason");
-        let is_object = self.clause.subject != Some(noun) && !self.clause.passive && !is_circumstance;
+        let is_object = self.clause.subject != Some(noun)
+            && !self.clause.passive
+            && !is_circumstance
+            && self.graph.word(self.node.at()) != "be";
         (is_object && !self.tree.dependents(self.node).any(fills_gap)).then_some(noun)
     }
 

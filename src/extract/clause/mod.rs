@@ -15,7 +15,7 @@ use scope::Scope;
 use tree::{Node, Tree};
 pub use triple::Triple;
 
-use crate::graph::{Dep, Graph};
+use crate::graph::{Dep, Graph, Sense};
 
 /// The most words that fill one slot of a clause. Subjects times objects would have no other bound.
 const MAX_CONJUNCTS: usize = 64;
@@ -72,6 +72,8 @@ pub(super) struct Clause {
     pub object: Option<usize>,
     pub agent: Option<usize>,
     pub antecedent: Option<Antecedent>,
+    /// The conjoined verb whose auxiliaries and negation it shares.
+    pub lender: Option<usize>,
     pub subordinator: Option<&'static Connective>,
     pub coordinator: Option<&'static Connective>,
     /// A connective adverbial, and its position.
@@ -87,6 +89,18 @@ impl Clause {
     /// Whether it is a statement of its own, and not only a part of the clause above.
     pub fn stands_alone(&self) -> bool {
         matches!(self.source, Source::Own | Source::Antecedent | Source::Shared)
+    }
+
+    /// What ties it, as an `advcl`, to its main clause.
+    pub fn subordinating(&self) -> Option<&'static Connective> {
+        let ties =
+            |found: &&Connective| matches!(found.sense, Some(Sense::Result | Sense::ChosenAlternative));
+        self.subordinator.or(self.adverbial.map(|(found, _)| found).filter(ties))
+    }
+
+    /// Whether it is a conjunct that a negation of its lender reaches, which it does not after "but".
+    pub fn borrows_negation(&self) -> bool {
+        self.lender.is_some() && self.coordinator.is_none_or(|found| found.sense != Some(Sense::Contrast))
     }
 
     /// The word that a dependent stands for: a relative pronoun gives way to its noun.
@@ -172,6 +186,12 @@ impl Clauses {
         let clause = &self.all[usize::from(self.enclosing[predicate]?)];
         (clause.predicate == predicate).then_some(clause)
     }
+}
+
+/// Whether the tags show that a verb has a tense of its own.
+pub(super) fn is_finite(graph: Graph<'_>, verb: usize) -> bool {
+    let word = graph.lexeme(verb);
+    matches!(word.xpos, "VBD" | "VBZ" | "VBP") || word.feats.contains("VerbForm=Fin")
 }
 
 fn is_predicate(node: &Node) -> bool {

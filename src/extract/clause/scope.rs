@@ -56,7 +56,7 @@ impl Scope {
             || clause.object.is_some_and(denies)
             || denies(clause.predicate)
             || clause.antecedent.is_some_and(|antecedent| denies(antecedent.noun))
-            || parent.is_some_and(|parent| parent.scope.denied && shares_negation(graph, clause, predicate));
+            || parent.is_some_and(|parent| parent.scope.denied && shares_negation(clause, predicate));
         let supposed = parent.map_or(outer, |parent| parent.scope).supposed
             || marked(Force::Supposed)
             || tree.all(predicate, Dep::Punct).any(|mark| asks(graph, mark.at()))
@@ -70,18 +70,11 @@ fn asks(graph: Graph<'_>, mark: usize) -> bool {
 }
 
 /// Whether the negation of the clause above reaches this one.
-fn shares_negation(graph: Graph<'_>, clause: &Clause, predicate: &Node) -> bool {
+fn shares_negation(clause: &Clause, predicate: &Node) -> bool {
     match predicate.dep {
         Dep::Xcomp | Dep::Ccomp | Dep::Csubj => true,
         Dep::Advcl => clause.source != Source::Own,
-        // "Does not eat or drink", but not "does not eat but drinks" or "did not eat and left".
-        Dep::Conj if clause.source != Source::Own && !predicate.has(Dep::Aux) && !predicate.has(Dep::Cop) => {
-            match clause.coordinator.map(|found| found.phrase) {
-                Some("or" | "nor") => true,
-                Some("but" | "yet") => false,
-                _ => !matches!(graph.lexeme(clause.predicate).xpos, "VBD" | "VBZ" | "VBP"),
-            }
-        }
+        Dep::Conj => clause.borrows_negation(),
         _ => false,
     }
 }

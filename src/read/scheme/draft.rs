@@ -137,7 +137,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Attaches each mark inside the sentence to the phrase that it sets off.
+    /// Attaches each mark to the phrase that it sets off, and those at the end to the root.
     pub fn attach_punctuation(&mut self) {
         self.survey();
         let is_word = |node: &Node| !node.is(Dep::Punct);
@@ -149,20 +149,23 @@ impl<'a> Draft<'a> {
                 continue;
             }
             if right <= at {
-                let Some(gap) = self.nodes[at..].iter().position(is_word) else { break };
-                right = at + gap;
+                right = at + self.nodes[at..].iter().take_while(|node| !is_word(node)).count();
             }
             let (Some(left), Some(_), 0) = (left, self.nodes[at].head, self.nodes[at].dependents) else {
                 continue;
             };
-            let before = self.top(left, |head| head < at);
-            let after = self.top(right, |head| head > at);
-            let opens = match self.word(at) {
-                "(" | "[" | "{" | "“" => true,
-                ")" | "]" | "}" | "”" => false,
-                _ => self.nodes[after].head().is_some_and(|head| head < at),
+            let leftwards = |word: usize| self.nodes[word].head().is_some_and(|head| head < at);
+            let head = match self.word(at) {
+                ")" | "]" | "}" | "”" | "\"" if right == self.len() => continue,
+                _ if right == self.len() => self.top(left, |_| true),
+                ")" | "]" | "}" | "”" => self.top(left, |head| head < at),
+                "-" if self.nodes[left].head() == Some(right) => left,
+                mark => match self.top(right, |head| head > at) {
+                    after if leftwards(after) || matches!(mark, "(" | "[" | "{" | "“") => after,
+                    _ => self.top(left, |head| head < at),
+                },
             };
-            self.attach(at, Some(if opens { after } else { before }));
+            self.attach(at, Some(head));
         }
     }
 
