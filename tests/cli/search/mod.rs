@@ -1,1 +1,6 @@
-//! Tests of this area, one file a topic.
+//! The request language, the matcher and `aserdex search`.
+
+mod brute_force;
+mod command;
+mod language;
+mod random;
