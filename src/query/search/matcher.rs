@@ -89,10 +89,9 @@ impl<'i> Matcher<'i> {
 
 #[cold]
 pub(super) fn explosion() -> Error {
-    Error::Invalid(format!(
-        "the request explodes: it takes more than {MAX_STEPS} steps in a few graphs, which is the limit. \
-         Join its nodes by edges, or give them tests"
-    ))
+    let message = "the request explodes: there are too many ways to bind its nodes, and it passed the limit \
+                   on steps. Join its nodes by edges, or give them tests";
+    Error::Invalid(message.to_owned())
 }
 
 /// The search of one graph. A `Break` means that a filter is found, or else that `error` is set.
@@ -125,7 +124,7 @@ impl<F: FnMut(usize, &[u16])> Run<'_, F> {
         self.scratch.bound[usize::from(slot)].into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, at: usize) -> Flow<LexemeRecord> {
         match self.matcher.lexemes.get(self.graph.tokens()[at].lexeme.at()) {
             Ok(record) => Continue(record),
@@ -229,7 +228,15 @@ impl<F: FnMut(usize, &[u16])> Run<'_, F> {
                 }
                 self.walk_extra_edges(branch, |head, dependent| head.filter(|_| dependent == from))
             }
-            Walk::Anywhere => self.visit(branch, 0..tokens.len()),
+            Walk::Anywhere => branch.others.iter().try_for_each(|(_, fan)| {
+                self.spend(tokens.len())?;
+                for at in 0..tokens.len() {
+                    if fan.any.is_some() || fan.admits(self.record(at)?) {
+                        self.bind(fan, at)?;
+                    }
+                }
+                Continue(())
+            }),
             Walk::Next(slot) => self.visit(branch, (self.position(slot) + 1..tokens.len()).take(1)),
             Walk::Previous(slot) => self.visit(branch, self.position(slot).checked_sub(1).into_iter()),
             Walk::Descendants(slot) | Walk::Ancestors(slot) => {

@@ -33,8 +33,12 @@ pub use request::{Clauses, Condition, Filter, Label, Link, Node, Relation, Reque
 use crate::graph::{GraphId, Structure};
 use crate::{Error, Index, Kind, Progress, Result};
 
-/// The steps that a run of graphs may take for each of its words, beyond [`MAX_STEPS`].
-const STEPS_A_WORD: u64 = 100;
+/// The steps that a search may take for each word that it reads.
+const STEPS_A_WORD: u64 = 300;
+/// Further steps, shared out evenly among its graphs, so that a small corpus allows heavier requests.
+const SPARE_STEPS: u64 = 500_000_000;
+/// The least of them that a run gets: room for a few long sentences in a row.
+const LEAST_STEPS: u64 = 5_000_000;
 
 /// One request, planned for one kind of graph in an index.
 ///
@@ -122,8 +126,8 @@ impl<'a> Search<'a> {
         Matches::new(self)
     }
 
-    /// Visits the planned graphs of one run. The graphs share one limit on steps, so that a request
-    /// that stays just under the limit in each of them ends too.
+    /// Visits the planned graphs of one run. All but the costliest share an allowance of steps, so a
+    /// request that stays just under [`MAX_STEPS`] in each graph ends early too.
     #[inline]
     fn read(
         &self,
@@ -131,12 +135,15 @@ impl<'a> Search<'a> {
         scratch: &mut Scratch,
         mut visit: impl FnMut(GraphId, Structure<'_>, &mut Scratch) -> Result<()>,
     ) -> Result<()> {
-        let (mut graphs, mut last_step) = (0, scratch.steps + MAX_STEPS);
+        let graphs = self.plan.len_of(&run);
+        let mut allowed = LEAST_STEPS.max(SPARE_STEPS * graphs / self.plan.len().max(1));
+        let (start, mut costliest) = (scratch.steps, 0);
         self.plan.read(self.index, run, |id, graph| {
-            graphs += 1;
-            last_step += STEPS_A_WORD * graph.tokens().len() as u64;
+            let before = scratch.steps;
             visit(id, graph, scratch)?;
-            if scratch.steps > last_step { Err(matcher::explosion()) } else { Ok(()) }
+            allowed += STEPS_A_WORD * graph.tokens().len() as u64;
+            costliest = costliest.max(scratch.steps - before);
+            if scratch.steps - start - costliest > allowed { Err(matcher::explosion()) } else { Ok(()) }
         })?;
         self.progress.advance(graphs)
     }

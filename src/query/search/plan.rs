@@ -130,6 +130,13 @@ impl Plan {
         self.candidates.as_ref().map_or(self.total as u64, RoaringBitmap::len)
     }
 
+    /// The number of graphs to read in a range of ids.
+    pub fn len_of(&self, ids: &Range<usize>) -> u64 {
+        let among =
+            |candidates: &RoaringBitmap| candidates.range_cardinality(ids.start as u32..ids.end as u32);
+        self.candidates.as_ref().map_or(ids.len() as u64, among)
+    }
+
     /// Ranges of ids that cover those graphs, in order.
     pub fn runs(&self) -> Vec<Range<usize>> {
         let Some(candidates) = &self.candidates else { return chunks(self.total, RUN) };

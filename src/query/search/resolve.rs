@@ -109,7 +109,9 @@ enum Field {
 /// All the tests of one node.
 pub(super) struct WordTest {
     /// A bit for each stored UPOS that passes.
-    upos: u32,
+    pub upos: u32,
+    /// Bit `id % 64` of each lemma that can pass.
+    pub sieve: u64,
     /// Sets, and whether the token must be in each or out of it.
     sets: Vec<(Field, IdSet, bool)>,
     /// The only lemmas that can pass, where the tests tell.
@@ -234,7 +236,7 @@ fn labels_that_pass(index: &Index, label: &Label) -> Result<Vec<u32>> {
 fn word_test(index: &Index, tests: &[Test]) -> Result<WordTest> {
     /// Stands in for the share of a tag, of which the index keeps no count.
     const TAG_SHARE: f64 = 0.25;
-    let mut all = WordTest { upos: u32::MAX, sets: Vec::new(), words: None, share: 1.0 };
+    let mut all = WordTest { upos: u32::MAX, sieve: u64::MAX, sets: Vec::new(), words: None, share: 1.0 };
     for Test { feature, condition } in tests {
         let inside = matches!(condition, Condition::OneOf(_) | Condition::Absent);
         let (field, ids, inside) = match feature.as_str() {
@@ -268,6 +270,7 @@ fn word_test(index: &Index, tests: &[Test]) -> Result<WordTest> {
         all.sets.push((field, set, inside));
     }
     if let Some(words) = &all.words {
+        all.sieve = words.iter().fold(0, |sieve, word| sieve | 1 << (word.0 % 64));
         let frequency =
             words.iter().map(|&word| Ok(index.word_frequency(word)? + 1.0)).sum::<Result<f64>>()?;
         all.share *= (frequency / (TYPICAL_WORDS * stored_graphs(index, index.default_kind()))).min(1.0);

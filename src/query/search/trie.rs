@@ -1,6 +1,7 @@
 //! The steps of many requests with their common prefixes merged, laid out for dispatch.
 
 use foldhash::HashMap;
+use index_format::LexemeRecord;
 
 use super::Request;
 use super::resolve::Tests;
@@ -8,7 +9,6 @@ use super::steps::{Check, Slot, Step, Steps, Walk};
 use crate::graph::{LabelId, WordId};
 
 /// What may happen once some words are bound.
-#[derive(Default)]
 pub(super) struct State {
     pub ends: Vec<End>,
     pub checks: Vec<(Check, State)>,
@@ -36,7 +36,6 @@ pub(super) struct Branch {
 }
 
 /// The steps that take the same walk and label, told apart by the word reached.
-#[derive(Default)]
 pub(super) struct Fan {
     /// The step that takes any word.
     pub any: Option<State>,
@@ -45,6 +44,9 @@ pub(super) struct Fan {
     pub arms: Vec<(usize, State)>,
     /// The other steps, with their word tests.
     pub others: Vec<(usize, State)>,
+    /// A bit for each UPOS, and bit `id % 64` of each lemma, that one of the tests may pass.
+    upos: u32,
+    sieve: u64,
 }
 
 /// The steps that an item has yet to take, and its end.
@@ -127,9 +129,18 @@ impl Branch {
 }
 
 impl Fan {
+    /// Whether a word has a chance with the steps that test it. Most words of a graph stop here.
+    #[inline]
+    pub fn admits(&self, record: LexemeRecord) -> bool {
+        u64::from(self.upos >> (record.upos % 32)) & self.sieve >> ({ record.word }.0 % 64) & 1 == 1
+    }
+
     fn new(binds: Vec<(usize, Tail<'_>)>, tests: &Tests) -> Self {
         let (mut any, mut single, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut upos, mut sieve) = (0, 0);
         for (test, tails) in grouped(binds) {
+            upos |= tests.words[test].upos;
+            sieve |= tests.words[test].sieve;
             match tests.words[test].words.as_deref() {
                 _ if tests.words[test].is_trivial() => any.extend(tails),
                 Some(&[word]) => single.push((word, (test, State::new(tails, tests)))),
@@ -138,6 +149,6 @@ impl Fan {
         }
         single.sort_by_key(|&(word, _)| word);
         let (words, arms) = single.into_iter().unzip();
-        Self { any: (!any.is_empty()).then(|| State::new(any, tests)), words, arms, others }
+        Self { any: (!any.is_empty()).then(|| State::new(any, tests)), words, arms, others, upos, sieve }
     }
 }

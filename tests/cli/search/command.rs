@@ -146,7 +146,7 @@ fn a_request_that_explodes_is_an_error() {
     // One graph that is too much, and many that are too much together.
     for (scratch, request) in [
         (chains(1, 60), "pattern { A[]; B[]; C[]; D[]; E[]; F[] }"),
-        (chains(300, 30), "pattern { A[]; B[]; C[]; D[] }"),
+        (chains(3000, 30), "pattern { A[]; B[]; C[]; D[] }"),
     ] {
         let run = scratch.run(&["search", "idx", request, "--count"]);
         assert!(
