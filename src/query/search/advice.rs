@@ -12,6 +12,8 @@ use crate::{Index, Kind, Result, Sense};
 
 /// A request with a long word list is not answered by as many notes.
 const MAX_NOTES: usize = 10;
+/// A lemma this many times rarer than the usual one of its spelling is a parser's slip, as `cells` is.
+const STRAY: f64 = 100.0;
 
 /// Labels of UD v1, spaCy and SUD, and what stands for them here.
 #[rustfmt::skip]
@@ -125,11 +127,19 @@ pub(super) fn missing_feature(index: &Index, feature: &str) -> Result<Option<Str
 fn missing_value(index: &Index, feature: &str, text: &str) -> Result<Option<String>> {
     let what = format!("no word in this index has the {feature} `{}`", text.escape_debug());
     let known: BTreeSet<&str> = match feature {
-        "lemma" if index.word(text)?.is_some() => return Ok(None),
         "lemma" => {
-            return Ok(match index.resolve(text)? {
-                Some(resolved) => lacks(&what, Some(index.word_text(resolved.word)?)),
-                None => Some(format!("the lemma {}", unknown(index, text)?)),
+            return Ok(match (index.word(text)?, index.resolve(text)?.map(|usual| usual.word)) {
+                (Some(word), Some(usual))
+                    if index.word_frequency(word)? * STRAY < index.word_frequency(usual)? =>
+                {
+                    lacks(
+                        &format!("`{text}` is hardly ever a lemma in this index"),
+                        Some(index.word_text(usual)?),
+                    )
+                }
+                (Some(_), _) => None,
+                (None, Some(usual)) => lacks(&what, Some(index.word_text(usual)?)),
+                (None, None) => Some(format!("the lemma {}", unknown(index, text)?)),
             });
         }
         "form" if !forms(index, &[Value::Text(text.to_owned())])?.is_empty() => return Ok(None),

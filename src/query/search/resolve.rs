@@ -91,7 +91,7 @@ impl IdSet {
     #[inline]
     pub fn contains(&self, id: u32) -> bool {
         if self.bits.is_empty() {
-            self.ids.iter().any(|&member| member == id)
+            self.ids.contains(&id)
         } else {
             self.bits.get(id as usize / 64).is_some_and(|bits| bits >> (id % 64) & 1 == 1)
         }
