@@ -69,14 +69,16 @@ fn subordinate_sense(
     match found.phrase {
         // Two states side by side, or a clause set off by a comma, are a contrast.
         "while" | "whilst" => {
-            let is_ongoing = clause.source != Source::Own || has_auxiliary(clause, "be") && !clause.passive;
+            let is_state = clause.copula.is_some() && !predicate.has(Dep::Case)
+                || matches!(graph.word(clause.predicate), "be" | "have");
+            let is_ongoing =
+                clause.source != Source::Own && !is_state || has_auxiliary(clause, "be") && !clause.passive;
             let is_contrast = if main.predicate < clause.predicate {
                 let opener = tree.dependents(predicate).find(|word| word.dep == Dep::Mark)?.at();
                 opener > 0 && tree[opener - 1].dep == Dep::Punct
             } else {
-                clause.copula.is_some() && !predicate.has(Dep::Case)
+                is_state
                     || predicate.has(Dep::Aux)
-                    || matches!(graph.word(clause.predicate), "be" | "have")
                     || !clause.scope.is_asserted()
                     || !main.scope.is_asserted()
                     || graph.lexeme(clause.predicate).xpos != "VBD"

@@ -36,8 +36,8 @@ pub(super) struct Builder {
     phrases: VecDeque<(u16, u16)>,
     /// For each position in the sentence, its place in `words`.
     places: Vec<Option<u16>>,
-    /// The places in sentence order, and the rank of each place in that order.
-    order: Vec<u16>,
+    /// The position and place of each word in sentence order, and the rank of each place in that order.
+    order: Vec<(u16, u16)>,
     ranks: Vec<u16>,
     label: String,
 }
@@ -80,19 +80,18 @@ impl Builder {
         self.choose(context)?;
 
         self.order.clear();
-        self.order.extend(0..self.words.len() as u16);
-        self.order.sort_unstable_by_key(|&place| self.words[usize::from(place)].at);
+        self.order.extend(self.words.iter().map(|word| word.at).zip(0..));
+        self.order.sort_unstable_by_key(|&(at, _)| at);
         self.ranks.resize(self.words.len(), 0);
-        for (rank, &place) in self.order.iter().enumerate() {
+        for (rank, &(_, place)) in self.order.iter().enumerate() {
             self.ranks[usize::from(place)] = rank as u16;
         }
         let rank = |place: usize| usize::from(self.ranks[place]);
         let start = records.len();
-        for (nth, &place) in self.order.iter().enumerate() {
-            let Word { at, head, label, .. } = self.words[usize::from(place)];
+        for (nth, &(at, place)) in self.order.iter().enumerate() {
+            let Word { head, label, .. } = self.words[usize::from(place)];
             let token = context.tokens[usize::from(at)];
-            let next_is_here =
-                || self.order.get(nth + 1).is_some_and(|&next| self.words[usize::from(next)].at == at + 1);
+            let next_is_here = || self.order.get(nth + 1).is_some_and(|&(next, _)| next == at + 1);
             let head = head.map(|head| rank(head.into()));
             records.push(Token::new(token.lexeme, head, label).glued(token.is_glued() && next_is_here()));
             positions.push(at);

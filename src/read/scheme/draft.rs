@@ -1,13 +1,8 @@
 //! A sentence in mid-conversion, and the rewrites that spaCy's scheme and UD v1 both need.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::relation::{self, Own, Relation};
 use crate::Result;
 use crate::graph::{Dep, Lexeme, Lexicon, Token, Upos};
-
-/// One value for each word; on the stack for all but the longest sentences.
-pub(super) type PerWord<T> = SmallVec<[T; 96]>;
 
 /// How far a punctuation mark looks up the tree for the phrase that it sets off.
 const CLIMB: usize = 24;
@@ -56,7 +51,7 @@ impl Node {
 pub(super) struct Draft<'a> {
     pub lexicon: &'a mut Lexicon,
     pub tokens: &'a mut [Token],
-    pub nodes: PerWord<Node>,
+    pub nodes: Vec<Node>,
 }
 
 impl<'a> Draft<'a> {
@@ -124,7 +119,7 @@ impl<'a> Draft<'a> {
 
     /// Moves each conjunction from the conjunct before it to the one after it.
     pub fn attach_conjunctions(&mut self) {
-        let mut next_conjunct: PerWord<Option<u16>> = smallvec![None; self.len()];
+        let mut next_conjunct: Vec<Option<u16>> = vec![None; self.len()];
         for (at, node) in self.nodes.iter_mut().enumerate().rev() {
             let Some(head) = node.head().filter(|&head| head < at) else { continue };
             match node.relation {

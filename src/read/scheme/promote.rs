@@ -1,9 +1,7 @@
 //! spaCy makes function words heads, and UD content words. Each such head names one dependent as its
 //! heir, which takes its place, its label and its other dependents.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::draft::{Draft, Node, PerWord};
+use super::draft::{Draft, Node};
 use super::relation::{Own, Relation};
 use crate::graph::{Dep, Upos};
 
@@ -40,7 +38,7 @@ struct Succession {
 }
 
 pub(super) fn content_words(draft: &mut Draft<'_>) {
-    let mut successions: PerWord<Option<Succession>> = smallvec![None; draft.len()];
+    let mut successions: Vec<Option<Succession>> = vec![None; draft.len()];
     for at in 0..draft.len() {
         let Some(head) = draft.nodes[at].head() else { continue };
         if let Some((demoted, claim)) = claim(draft, at, head)
@@ -56,9 +54,10 @@ pub(super) fn content_words(draft: &mut Draft<'_>) {
         before[at].head().and_then(|head| successions[head]).is_some_and(|by| usize::from(by.heir) == at)
     };
     // The content word that now stands for each word.
-    let mut content: PerWord<u16> = (0..draft.len() as u16).collect();
-    let mut line = SmallVec::<[(usize, Succession); 4]>::new();
-    for top in (0..draft.len()).filter(|&at| !is_heir(at)) {
+    let mut content: Vec<u16> = (0..draft.len() as u16).collect();
+    let mut line = Vec::new();
+    let may_change = |at: usize| matches!(before[at].relation, Relation::Own(_) | Relation::Bare(Dep::Nsubj));
+    for top in (0..draft.len()).filter(|&at| (successions[at].is_some() || may_change(at)) && !is_heir(at)) {
         let mut last = top;
         while let Some(succession) = successions[last] {
             line.push((last, succession));

@@ -1,14 +1,12 @@
 //! UD v1 to v2: obliques are told from noun modifiers, and conjunctions move to the next conjunct.
 
-use smallvec::smallvec;
-
-use super::draft::{Draft, PerWord};
+use super::draft::Draft;
 use super::relation::Relation;
 use crate::Result;
 use crate::graph::Dep;
 
 pub(super) fn rewrite(draft: &mut Draft<'_>) -> Result<()> {
-    let mut copula: PerWord<usize> = smallvec![0; draft.len()];
+    let mut copula: Vec<usize> = vec![0; draft.len()];
     for (at, node) in draft.nodes.iter().enumerate().filter(|(_, node)| node.is(Dep::Cop)) {
         node.head().into_iter().for_each(|head| copula[head] = at);
     }
