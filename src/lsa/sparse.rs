@@ -1,0 +1,220 @@
+//! Sparse matrices of counts, their weighting, and their products with tall dense matrices.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::Dense;
+use crate::{Progress, Result};
+
+/// A cell that is not zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Entry {
+    pub column: u32,
+    pub value: f32,
+}
+
+/// A matrix stored by rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sparse {
+    width: usize,
+    starts: Vec<usize>,
+    entries: Vec<Entry>,
+}
+
+/// How the counts of a term-by-context matrix become weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Weighting {
+    /// Positive pointwise mutual information, discounted for small counts
+    Ppmi,
+    /// Log term frequency times inverse context frequency, as in classic LSA
+    TfIdf,
+}
+
+/// Products take the dense matrix in panels of this many columns: a panel stays in cache while the
+/// sparse matrix streams past, and no two threads ever add to one number.
+const PANEL: usize = 32;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Lanes([f32; PANEL]);
+
+impl Lanes {
+    #[inline(always)]
+    fn add_scaled(&mut self, other: &Self, scale: f32) {
+        (0..PANEL).for_each(|lane| self.0[lane] += scale * other.0[lane]);
+    }
+}
+
+/// The sum of the panel's rows, weighted by a sparse row.
+#[inline(always)]
+fn gather(row: &[Entry], panel: &[Lanes]) -> Lanes {
+    let mut sum = Lanes::default();
+    for entry in row {
+        sum.add_scaled(&panel[entry.column as usize], entry.value);
+    }
+    sum
+}
+
+impl Sparse {
+    /// A matrix with no rows yet.
+    pub fn new(width: usize) -> Self {
+        Self { width, starts: vec![0], entries: Vec::new() }
+    }
+
+    /// Appends a row. Each column is below the width, and occurs once.
+    pub fn push_row(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        self.entries.extend(entries);
+        self.starts.push(self.entries.len());
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of cells that are not zero.
+    pub fn entries(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Every row, in order.
+    #[inline(always)]
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Entry]> {
+        self.starts.windows(2).map(|ends| &self.entries[ends[0]..ends[1]])
+    }
+
+    /// The same cells, stored by columns.
+    #[must_use]
+    pub fn transposed(&self) -> Self {
+        let mut starts = vec![0; self.width + 2];
+        self.entries.iter().for_each(|entry| starts[entry.column as usize + 2] += 1);
+        (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        let mut entries = vec![Entry { column: 0, value: 0.0 }; self.entries.len()];
+        for (column, row) in (0..).zip(self.rows()) {
+            for entry in row {
+                let next = &mut starts[entry.column as usize + 1];
+                entries[*next] = Entry { column, ..*entry };
+                *next += 1;
+            }
+        }
+        starts.pop();
+        Self { width: self.height(), starts, entries }
+    }
+
+    /// Turns counts, with a row for each term, into weights. Cells that come to zero are dropped.
+    pub fn weigh(&mut self, weighting: Weighting) {
+        let mut column_sums = vec![0.0; self.width];
+        self.entries.iter().for_each(|entry| column_sums[entry.column as usize] += f64::from(entry.value));
+        let total: f64 = column_sums.iter().sum();
+        let rarities: Vec<f32> = column_sums.iter().map(|sum| (total / sum).ln() as f32).collect();
+        let (width, mut kept, mut start) = (self.width as f32, 0, 0);
+        for end in &mut self.starts[1..] {
+            let row = std::mem::replace(&mut start, *end)..*end;
+            let log_sum = self.entries[row.clone()].iter().map(|entry| f64::from(entry.value)).sum::<f64>().ln() as f32;
+            let idf = (1.0 + width / row.len() as f32).ln();
+            for at in row {
+                let Entry { column, value: count } = self.entries[at];
+                let value = match weighting {
+                    // ln(P(t,c) / (P(t) P(c))), of which one sighting earns half.
+                    Weighting::Ppmi => (count.ln() - log_sum + rarities[column as usize]) * count / (count + 1.0),
+                    Weighting::TfIdf => count.ln_1p() * idf,
+                };
+                self.entries[kept] = Entry { column, value };
+                kept += usize::from(value > 0.0);
+            }
+            *end = kept;
+        }
+        self.entries.truncate(kept);
+    }
+
+    /// `self · dense`.
+    pub(super) fn times(&self, dense: &Dense, progress: &dyn Progress) -> Result<Dense> {
+        by_panels(dense, self.height(), progress, |panel, product| {
+            pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || {
+                    for (row, sum) in self.rows().zip(product) {
+                        *sum = gather(row, panel);
+                    }
+                },
+            );
+        })
+    }
+
+    /// `selfᵀ · self · dense`, a row at a time: `self · dense` is never held.
+    pub(super) fn gram_times(&self, dense: &Dense, progress: &dyn Progress) -> Result<Dense> {
+        by_panels(dense, self.width, progress, |panel, product| {
+            pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || {
+                    for row in self.rows() {
+                        let sum = gather(row, panel);
+                        for entry in row {
+                            product[entry.column as usize].add_scaled(&sum, entry.value);
+                        }
+                    }
+                },
+            );
+        })
+    }
+}
+
+/// A product with `height` rows, of which `multiply` makes each panel from that of `dense`.
+fn by_panels(
+    dense: &Dense,
+    height: usize,
+    progress: &dyn Progress,
+    multiply: impl Fn(&[Lanes], &mut [Lanes]) + Sync,
+) -> Result<Dense> {
+    let whole = Mutex::new(Dense::zeros(height, dense.width()));
+    crate::index::chunks(dense.width(), PANEL).into_par_iter().try_for_each(|columns| {
+        let mut panel = vec![Lanes::default(); dense.height()];
+        for (at, lanes) in panel.iter_mut().enumerate() {
+            lanes.0[..columns.len()].copy_from_slice(&dense.row(at)[columns.clone()]);
+        }
+        let mut product = vec![Lanes::default(); height];
+        multiply(&panel, &mut product);
+        let mut whole = whole.lock().expect("copying does not panic");
+        for (at, lanes) in product.iter().enumerate() {
+            whole.row_mut(at)[columns.clone()].copy_from_slice(&lanes.0[..columns.len()]);
+        }
+        progress.advance(columns.len() as u64)
+    })?;
+    Ok(whole.into_inner().expect("copying does not panic"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cells(counts: &[[f32; 2]], weighting: Weighting) -> Vec<(usize, u32, f32)> {
+        let mut matrix = Sparse::new(2);
+        for row in counts {
+            matrix.push_row((0..).zip(row).filter(|cell| *cell.1 > 0.0).map(|(column, &value)| Entry { column, value }));
+        }
+        assert_eq!(matrix.transposed().transposed(), matrix);
+        matrix.weigh(weighting);
+        let rows = matrix.rows().enumerate();
+        rows.flat_map(|(at, row)| row.iter().map(move |entry| (at, entry.column, (entry.value * 1e3).round()))).collect()
+    }
+
+    #[test]
+    fn ppmi_keeps_what_is_likelier_than_chance() {
+        // Of 8 counts each column has 4. Row 0: ln((3/4) / (1/2)) × 3/4 = 0.304, and ln(1/2) < 0.
+        // Row 2: ln((1/4) / (1/2)) < 0, and 0.304 again.
+        assert_eq!(cells(&[[3.0, 1.0], [0.0, 0.0], [1.0, 3.0]], Weighting::Ppmi), [(0, 0, 304.0), (2, 1, 304.0)]);
+    }
+
+    #[test]
+    fn tf_idf_favours_terms_in_few_contexts() {
+        // ln 4 × ln(1 + 2/2) = 0.961; ln 2 × ln 2 = 0.480; ln 2 × ln(1 + 2/1) = 0.762.
+        assert_eq!(cells(&[[3.0, 1.0], [0.0, 1.0]], Weighting::TfIdf), [(0, 0, 961.0), (0, 1, 480.0), (1, 1, 762.0)]);
+    }
+}
