@@ -4,7 +4,7 @@
 //! holds almost no memory of its own, and processes share its pages.
 
 mod decode;
-pub(crate) mod domains;
+pub mod domains;
 mod graphs;
 mod intersect;
 mod pairs;
@@ -30,7 +30,7 @@ pub struct Index {
     words: words::Words,
     graphs: graphs::Graphs,
     pairs: pairs::Pairs,
-    pub(crate) domains: domains::Domains,
+    domains: domains::Domains,
     labels: OnceLock<Labels>,
     /// Keeps builds from removing the files. Absent while a build reads back its own.
     _generation: Option<Generation<Description>>,

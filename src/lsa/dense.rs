@@ -1,9 +1,14 @@
 //! Tall dense matrices, and their products with small square ones.
 
+use std::path::PathBuf;
+
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 use rayon::prelude::*;
+
+use crate::Result;
+use crate::spill::SpillArray;
 
 /// Rows that one call of a dense kernel takes.
 const CHUNK: usize = 512;
@@ -26,18 +31,25 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     )
 }
 
+/// Where a matrix goes that is larger than `memory`.
+#[derive(Clone)]
+pub(super) struct Room {
+    pub directory: PathBuf,
+    pub memory: usize,
+}
+
 /// A matrix in row-major order.
-#[derive(Clone, Debug, PartialEq)]
 pub struct Dense {
+    pub(super) room: Room,
     height: usize,
     width: usize,
-    pub(super) values: Vec<f32>,
+    pub(super) values: SpillArray<f32>,
 }
 
 impl Dense {
-    /// A matrix of zeros.
-    pub fn zeros(height: usize, width: usize) -> Self {
-        Self { height, width, values: vec![0.0; height * width] }
+    pub(super) fn zeros(room: &Room, height: usize, width: usize) -> Result<Self> {
+        let values = SpillArray::zeroed(&room.directory, room.memory, height * width)?;
+        Ok(Self { room: room.clone(), height, width, values })
     }
 
     /// The number of rows.
@@ -73,9 +85,20 @@ impl Dense {
                     wide.clear();
                     wide.extend(matrix.values[start * width..][..rows * width].iter().map(|&x| f64::from(x)));
                 }
-                let [left, right] = wide.each_ref().map(|wide| MatRef::from_row_major_slice(wide, rows, width));
+                let [left, right] =
+                    wide.each_ref().map(|wide| MatRef::from_row_major_slice(wide, rows, width));
                 let (lower, whole) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-                triangular::matmul(&mut sum, lower, Accum::Add, left.transpose(), whole, right, whole, 1.0, Par::Seq);
+                triangular::matmul(
+                    &mut sum,
+                    lower,
+                    Accum::Add,
+                    left.transpose(),
+                    whole,
+                    right,
+                    whole,
+                    1.0,
+                    Par::Seq,
+                );
             }
             sum
         };
@@ -85,10 +108,10 @@ impl Dense {
     }
 
     /// `self · small`.
-    pub(super) fn times(&self, small: MatRef<'_, f64>) -> Self {
-        let mut product = Self::zeros(self.height, small.ncols());
+    pub(super) fn times(&self, small: MatRef<'_, f64>) -> Result<Self> {
+        let mut product = Self::zeros(&self.room, self.height, small.ncols())?;
         if product.values.is_empty() {
-            return product;
+            return Ok(product);
         }
         let small = Mat::from_fn(small.nrows(), small.ncols(), |row, column| small[(row, column)] as f32);
         let chunks = product.values.par_chunks_mut(CHUNK * small.ncols());
@@ -98,7 +121,7 @@ impl Dense {
             let own = MatRef::from_row_major_slice(own, rows, self.width);
             matmul(product, Accum::Replace, own, &small, 1.0, Par::Seq);
         });
-        product
+        Ok(product)
     }
 }
 

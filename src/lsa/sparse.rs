@@ -1,14 +1,18 @@
 //! Sparse matrices of counts, their weighting, and their products with tall dense matrices.
 
+use std::path::Path;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::Dense;
+use super::dense::{Dense, Room};
+use crate::spill::SpillArray;
 use crate::{Progress, Result};
 
 /// A cell that is not zero.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
 #[allow(missing_docs)]
 pub struct Entry {
     pub column: u32,
@@ -16,11 +20,12 @@ pub struct Entry {
 }
 
 /// A matrix stored by rows.
-#[derive(Clone, Debug, PartialEq)]
 pub struct Sparse {
+    pub(super) room: Room,
     width: usize,
     starts: Vec<usize>,
-    entries: Vec<Entry>,
+    /// The rows end to end, and then room for more.
+    entries: SpillArray<Entry>,
 }
 
 /// How the counts of a term-by-context matrix become weights.
@@ -31,6 +36,9 @@ pub enum Weighting {
     /// Log term frequency times inverse context frequency, as in classic LSA
     TfIdf,
 }
+
+/// PPMI weighs a context by its probability to the power of minus this.
+const RARE_CONTEXTS: f32 = 0.15;
 
 /// Products take the dense matrix in panels of this many columns: a panel stays in cache while the
 /// sparse matrix streams past, and no two threads ever add to one number.
@@ -58,15 +66,32 @@ fn gather(row: &[Entry], panel: &[Lanes]) -> Lanes {
 }
 
 impl Sparse {
-    /// A matrix with no rows yet.
-    pub fn new(width: usize) -> Self {
-        Self { width, starts: vec![0], entries: Vec::new() }
+    /// A matrix in memory, with no rows yet.
+    pub fn new(width: usize) -> Result<Self> {
+        Self::spilling(width, 0, &std::env::temp_dir(), usize::MAX)
+    }
+
+    /// One with room for `capacity` cells. It, and each dense matrix made from it, is a file in
+    /// `directory` if it is too large for its share of `memory`.
+    pub(crate) fn spilling(width: usize, capacity: usize, directory: &Path, memory: usize) -> Result<Self> {
+        let entries = SpillArray::zeroed(directory, memory, capacity)?;
+        Ok(Self {
+            room: Room { directory: directory.into(), memory: memory / 2 },
+            width,
+            starts: vec![0],
+            entries,
+        })
     }
 
     /// Appends a row. Each column is below the width, and occurs once.
-    pub fn push_row(&mut self, entries: impl IntoIterator<Item = Entry>) {
-        self.entries.extend(entries);
-        self.starts.push(self.entries.len());
+    pub fn push_row(&mut self, entries: &[Entry]) -> Result<()> {
+        let span = self.entries()..self.entries() + entries.len();
+        while self.entries.len() < span.end {
+            self.entries.push(Entry { column: 0, value: 0.0 })?;
+        }
+        self.starts.push(span.end);
+        self.entries[span].copy_from_slice(entries);
+        Ok(())
     }
 
     /// The number of rows.
@@ -81,57 +106,64 @@ impl Sparse {
 
     /// The number of cells that are not zero.
     pub fn entries(&self) -> usize {
-        self.entries.len()
+        self.starts[self.height()]
     }
 
     /// Every row, in order.
     #[inline(always)]
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Entry]> {
-        self.starts.windows(2).map(|ends| &self.entries[ends[0]..ends[1]])
+        let entries = &self.entries[..];
+        self.starts.windows(2).map(|ends| &entries[ends[0]..ends[1]])
     }
 
     /// The same cells, stored by columns.
-    #[must_use]
-    pub fn transposed(&self) -> Self {
+    pub fn transposed(&self) -> Result<Self> {
         let mut starts = vec![0; self.width + 2];
-        self.entries.iter().for_each(|entry| starts[entry.column as usize + 2] += 1);
+        self.rows().flatten().for_each(|entry| starts[entry.column as usize + 2] += 1);
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut entries = vec![Entry { column: 0, value: 0.0 }; self.entries.len()];
+        let mut entries = SpillArray::zeroed(&self.room.directory, self.room.memory, self.entries())?;
+        let slots = &mut entries[..];
         for (column, row) in (0..).zip(self.rows()) {
             for entry in row {
                 let next = &mut starts[entry.column as usize + 1];
-                entries[*next] = Entry { column, ..*entry };
+                slots[*next] = Entry { column, ..*entry };
                 *next += 1;
             }
         }
         starts.pop();
-        Self { width: self.height(), starts, entries }
+        Ok(Self { room: self.room.clone(), width: self.height(), starts, entries })
     }
 
     /// Turns counts, with a row for each term, into weights. Cells that come to zero are dropped.
     pub fn weigh(&mut self, weighting: Weighting) {
         let mut column_sums = vec![0.0; self.width];
-        self.entries.iter().for_each(|entry| column_sums[entry.column as usize] += f64::from(entry.value));
+        self.rows().flatten().for_each(|entry| column_sums[entry.column as usize] += f64::from(entry.value));
         let total: f64 = column_sums.iter().sum();
         let rarities: Vec<f32> = column_sums.iter().map(|sum| (total / sum).ln() as f32).collect();
+        // Common contexts say little of a topic, and would take the leading dimensions.
+        let emphases: Vec<f32> = rarities.iter().map(|rarity| (RARE_CONTEXTS * rarity).exp()).collect();
+        let entries = &mut self.entries[..];
         let (width, mut kept, mut start) = (self.width as f32, 0, 0);
         for end in &mut self.starts[1..] {
             let row = std::mem::replace(&mut start, *end)..*end;
-            let log_sum = self.entries[row.clone()].iter().map(|entry| f64::from(entry.value)).sum::<f64>().ln() as f32;
+            let log_sum =
+                entries[row.clone()].iter().map(|entry| f64::from(entry.value)).sum::<f64>().ln() as f32;
             let idf = (1.0 + width / row.len() as f32).ln();
             for at in row {
-                let Entry { column, value: count } = self.entries[at];
+                let Entry { column, value: count } = entries[at];
                 let value = match weighting {
                     // ln(P(t,c) / (P(t) P(c))), of which one sighting earns half.
-                    Weighting::Ppmi => (count.ln() - log_sum + rarities[column as usize]) * count / (count + 1.0),
+                    Weighting::Ppmi => {
+                        (count.ln() - log_sum + rarities[column as usize]) * count / (count + 1.0)
+                            * emphases[column as usize]
+                    }
                     Weighting::TfIdf => count.ln_1p() * idf,
                 };
-                self.entries[kept] = Entry { column, value };
+                entries[kept] = Entry { column, value };
                 kept += usize::from(value > 0.0);
             }
             *end = kept;
         }
-        self.entries.truncate(kept);
     }
 
     /// `self · dense`.
@@ -173,7 +205,7 @@ fn by_panels(
     progress: &dyn Progress,
     multiply: impl Fn(&[Lanes], &mut [Lanes]) + Sync,
 ) -> Result<Dense> {
-    let whole = Mutex::new(Dense::zeros(height, dense.width()));
+    let whole = Mutex::new(Dense::zeros(&dense.room, height, dense.width())?);
     crate::index::chunks(dense.width(), PANEL).into_par_iter().try_for_each(|columns| {
         let mut panel = vec![Lanes::default(); dense.height()];
         for (at, lanes) in panel.iter_mut().enumerate() {
@@ -195,26 +227,38 @@ mod tests {
     use super::*;
 
     fn cells(counts: &[[f32; 2]], weighting: Weighting) -> Vec<(usize, u32, f32)> {
-        let mut matrix = Sparse::new(2);
+        let mut matrix = Sparse::new(2).unwrap();
         for row in counts {
-            matrix.push_row((0..).zip(row).filter(|cell| *cell.1 > 0.0).map(|(column, &value)| Entry { column, value }));
+            let cells = (0..).zip(row).filter(|cell| *cell.1 > 0.0);
+            matrix
+                .push_row(&cells.map(|(column, &value)| Entry { column, value }).collect::<Vec<_>>())
+                .unwrap();
         }
-        assert_eq!(matrix.transposed().transposed(), matrix);
+        assert!(matrix.transposed().unwrap().transposed().unwrap().rows().eq(matrix.rows()));
         matrix.weigh(weighting);
         let rows = matrix.rows().enumerate();
-        rows.flat_map(|(at, row)| row.iter().map(move |entry| (at, entry.column, (entry.value * 1e3).round()))).collect()
+        rows.flat_map(|(at, row)| {
+            row.iter().map(move |entry| (at, entry.column, (entry.value * 1e3).round()))
+        })
+        .collect()
     }
 
     #[test]
     fn ppmi_keeps_what_is_likelier_than_chance() {
-        // Of 8 counts each column has 4. Row 0: ln((3/4) / (1/2)) × 3/4 = 0.304, and ln(1/2) < 0.
-        // Row 2: ln((1/4) / (1/2)) < 0, and 0.304 again.
-        assert_eq!(cells(&[[3.0, 1.0], [0.0, 0.0], [1.0, 3.0]], Weighting::Ppmi), [(0, 0, 304.0), (2, 1, 304.0)]);
+        // Of 8 counts each column has 4. Row 0: ln((3/4) / (1/2)) × 3/4 × 2^0.15 = 0.337, and ln(1/2) < 0.
+        // Row 2: ln((1/4) / (1/2)) < 0, and 0.337 again.
+        assert_eq!(
+            cells(&[[3.0, 1.0], [0.0, 0.0], [1.0, 3.0]], Weighting::Ppmi),
+            [(0, 0, 337.0), (2, 1, 337.0)]
+        );
     }
 
     #[test]
     fn tf_idf_favours_terms_in_few_contexts() {
         // ln 4 × ln(1 + 2/2) = 0.961; ln 2 × ln 2 = 0.480; ln 2 × ln(1 + 2/1) = 0.762.
-        assert_eq!(cells(&[[3.0, 1.0], [0.0, 1.0]], Weighting::TfIdf), [(0, 0, 961.0), (0, 1, 480.0), (1, 1, 762.0)]);
+        assert_eq!(
+            cells(&[[3.0, 1.0], [0.0, 1.0]], Weighting::TfIdf),
+            [(0, 0, 961.0), (0, 1, 480.0), (1, 1, 762.0)]
+        );
     }
 }

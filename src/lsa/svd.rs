@@ -28,7 +28,6 @@ pub struct SvdOptions {
 }
 
 /// The leading singular values of a matrix, and its rows in the matching directions.
-#[derive(Clone, Debug, PartialEq)]
 pub struct Svd {
     /// The singular values, largest first.
     pub values: Vec<f32>,
@@ -41,37 +40,44 @@ pub struct Svd {
 /// ```
 /// use aserdex::lsa::{Entry, Sparse, SvdOptions, truncated_svd};
 ///
-/// let mut matrix = Sparse::new(2);
-/// matrix.push_row([Entry { column: 1, value: 3.0 }]);
-/// matrix.push_row([Entry { column: 0, value: 4.0 }]);
+/// let mut matrix = Sparse::new(2)?;
+/// matrix.push_row(&[Entry { column: 1, value: 3.0 }])?;
+/// matrix.push_row(&[Entry { column: 0, value: 4.0 }])?;
 /// let svd = truncated_svd(matrix, SvdOptions { dimensions: 1, passes: 2 }, &aserdex::Silent)?;
 /// assert!((svd.values[0] - 4.0).abs() < 1e-4);
 /// # Ok::<(), aserdex::Error>(())
 /// ```
 pub fn truncated_svd(matrix: Sparse, options: SvdOptions, progress: &dyn Progress) -> Result<Svd> {
     let (height, is_wide) = (matrix.height(), matrix.height() <= matrix.width());
-    let tall = if is_wide { { matrix }.transposed() } else { matrix };
-    let sample = (options.dimensions + options.dimensions.div_ceil(32).max(16)).next_multiple_of(32).min(tall.width());
+    let tall = if is_wide { { matrix }.transposed()? } else { matrix };
+    let sample =
+        (options.dimensions + options.dimensions.div_ceil(32).max(16)).next_multiple_of(32).min(tall.width());
     progress.stage("domain model", Some((sample * (options.passes + usize::from(!is_wide))) as u64));
     let Some(factor) = gram_factor(&tall, sample, options.passes, progress)? else {
-        return Ok(Svd { values: Vec::new(), vectors: Dense::zeros(height, 0) });
+        return Ok(Svd { values: Vec::new(), vectors: Dense::zeros(&tall.room, height, 0)? });
     };
     let (values, rotation) = decompose(&factor, options.dimensions)?;
     // The factor's left singular vectors are the tall matrix's right ones, V. Its left ones are M V Σ⁻¹.
     let scale = |column: usize| values[column].powi(if is_wide { -1 } else { -2 });
-    let rotation = Mat::from_fn(rotation.nrows(), values.len(), |row, column| rotation[(row, column)] * scale(column));
-    let short_side = factor.times(rotation.as_ref());
+    let rotation =
+        Mat::from_fn(rotation.nrows(), values.len(), |row, column| rotation[(row, column)] * scale(column));
+    let short_side = { factor }.times(rotation.as_ref())?;
     let vectors = if is_wide { short_side } else { tall.times(&short_side, progress)? };
     Ok(Svd { values: values.iter().map(|&value| value as f32).collect(), vectors })
 }
 
 /// F, with at most `sample` columns, such that F Fᵀ is close to G = Mᵀ M. None if M is zero.
-fn gram_factor(tall: &Sparse, sample: usize, passes: usize, progress: &dyn Progress) -> Result<Option<Dense>> {
+fn gram_factor(
+    tall: &Sparse,
+    sample: usize,
+    passes: usize,
+    progress: &dyn Progress,
+) -> Result<Option<Dense>> {
     if tall.entries() == 0 {
         return Ok(None);
     }
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut basis = Dense::zeros(tall.width(), sample);
+    let mut basis = Dense::zeros(&tall.room, tall.width(), sample)?;
     basis.values.fill_with(|| random.gen_range(-1.0..1.0));
     // Only an orthonormal basis gives an estimate of the spectrum, and only the first is not one.
     let mut shift = None;
@@ -80,26 +86,38 @@ fn gram_factor(tall: &Sparse, sample: usize, passes: usize, progress: &dyn Progr
         // Iterating on G - αI, with α up to half the last sampled eigenvalue, damps the unwanted
         // end of the spectrum far faster than G does.
         let alpha = shift.unwrap_or(0.0);
-        image.values.iter_mut().zip(&basis.values).for_each(|(image, basis)| *image -= alpha as f32 * basis);
+        image
+            .values
+            .iter_mut()
+            .zip(basis.values.iter())
+            .for_each(|(image, basis)| *image -= alpha as f32 * basis);
         let (whitening, least) = inverse_root(&image.symmetric_product(&image), NOISE * NOISE)?;
         shift = Some(shift.map_or(0.0, |alpha: f64| alpha.max(alpha.midpoint(least))));
-        basis = image.times(whitening.as_ref());
+        basis = image.times(whitening.as_ref())?;
     }
     // Nyström: G ≈ G Q (Qᵀ G Q)⁻¹ Qᵀ G.
     let image = tall.gram_times(&basis, progress)?;
     let (whitening, _) = inverse_root(&basis.symmetric_product(&image), NOISE)?;
-    Ok(Some(image.times(whitening.as_ref())))
+    image.times(whitening.as_ref()).map(Some)
 }
 
 /// The eigenvalues of a symmetric matrix that are above `floor` times the largest, with their vectors.
 fn eigen(symmetric: &Mat<f64>, floor: f64) -> Result<(Vec<f64>, Mat<f64>)> {
     let size = symmetric.nrows();
     let (mut values, mut vectors) = (Diag::zeros(size), Mat::zeros(size, size));
-    let scratch = self_adjoint_evd_scratch::<f64>(size, ComputeEigenvectors::Yes, Par::Seq, Default::default());
+    let scratch =
+        self_adjoint_evd_scratch::<f64>(size, ComputeEigenvectors::Yes, Par::Seq, Default::default());
     let mut scratch = MemBuffer::new(scratch);
     let stack = MemStack::new(&mut scratch);
-    self_adjoint_evd(symmetric.as_ref(), values.as_mut(), Some(vectors.as_mut()), Par::Seq, stack, Default::default())
-        .map_err(|cause| failure(format_args!("{cause:?}")))?;
+    self_adjoint_evd(
+        symmetric.as_ref(),
+        values.as_mut(),
+        Some(vectors.as_mut()),
+        Par::Seq,
+        stack,
+        Default::default(),
+    )
+    .map_err(|cause| failure(format_args!("{cause:?}")))?;
     let dropped = (0..size).take_while(|&at| values[at] <= floor * values[size - 1]).count();
     Ok(((dropped..size).map(|at| values[at]).collect(), vectors.subcols(dropped, size - dropped).to_owned()))
 }
@@ -108,8 +126,14 @@ fn eigen(symmetric: &Mat<f64>, floor: f64) -> Result<(Vec<f64>, Mat<f64>)> {
 /// eigenvalue, which is 0 if any was dropped.
 fn inverse_root(symmetric: &Mat<f64>, floor: f64) -> Result<(Mat<f64>, f64)> {
     let (values, vectors) = eigen(symmetric, floor)?;
-    let least = values.first().filter(|_| values.len() == symmetric.nrows()).map_or(0.0, |value| value.sqrt());
-    Ok((Mat::from_fn(vectors.nrows(), values.len(), |row, column| vectors[(row, column)] / values[column].sqrt()), least))
+    let least =
+        values.first().filter(|_| values.len() == symmetric.nrows()).map_or(0.0, |value| value.sqrt());
+    Ok((
+        Mat::from_fn(vectors.nrows(), values.len(), |row, column| {
+            vectors[(row, column)] / values[column].sqrt()
+        }),
+        least,
+    ))
 }
 
 /// The leading singular values of a tall dense matrix, and its right singular vectors.
@@ -118,7 +142,9 @@ fn decompose(factor: &Dense, dimensions: usize) -> Result<(Vec<f64>, Mat<f64>)> 
     let gram = factor.symmetric_product(factor);
     let size = gram.nrows();
     let scale = (0..size).map(|at| gram[(at, at)]).sum::<f64>();
-    let ridged = Mat::from_fn(size, size, |row, column| gram[(row, column)] / scale + if row == column { 1e-12 } else { 0.0 });
+    let ridged = Mat::from_fn(size, size, |row, column| {
+        gram[(row, column)] / scale + if row == column { 1e-12 } else { 0.0 }
+    });
     let lower = cholesky(ridged)?;
     // linfa's PCA subtracts the mean. That of R stacked on -R is zero, which makes it an SVD with
     // values √2 too large. It is exact only when asked for every component.
@@ -137,13 +163,21 @@ fn decompose(factor: &Dense, dimensions: usize) -> Result<(Vec<f64>, Mat<f64>)> 
 fn cholesky(mut matrix: Mat<f64>) -> Result<Mat<f64>> {
     let size = matrix.nrows();
     let mut scratch = MemBuffer::new(cholesky_in_place_scratch::<f64>(size, Par::Seq, Default::default()));
-    cholesky_in_place(matrix.as_mut(), Default::default(), Par::Seq, MemStack::new(&mut scratch), Default::default())
-        .map_err(failure)?;
+    cholesky_in_place(
+        matrix.as_mut(),
+        Default::default(),
+        Par::Seq,
+        MemStack::new(&mut scratch),
+        Default::default(),
+    )
+    .map_err(failure)?;
     Ok(Mat::from_fn(size, size, |row, column| if row >= column { matrix[(row, column)] } else { 0.0 }))
 }
 
 fn failure(cause: impl std::fmt::Display) -> Error {
-    Error::Invalid(format!("the domain model could not be fitted: {cause}. Try other --dimensions, or --no-domains"))
+    Error::Invalid(format!(
+        "the domain model could not be fitted: {cause}. Try other --dimensions, or --no-domains"
+    ))
 }
 
 #[cfg(test)]
@@ -156,13 +190,17 @@ mod tests {
     fn topical(height: usize, width: usize, rank: usize) -> (Sparse, Mat<f64>) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
         let mut sparse = |rows, columns| {
-            Mat::from_fn(rows, columns, |_, topic| f64::from(random.gen_bool(0.2)) * 0.95_f64.powi(topic as i32))
+            Mat::from_fn(rows, columns, |_, topic| {
+                f64::from(random.gen_bool(0.2)) * 0.95_f64.powi(topic as i32)
+            })
         };
         let dense = sparse(height, rank) * sparse(width, rank).transpose();
-        let mut matrix = Sparse::new(width);
+        let mut matrix = Sparse::new(width).unwrap();
         for row in dense.row_iter() {
             let cells = (0..).zip(row.iter()).filter(|cell| *cell.1 != 0.0);
-            matrix.push_row(cells.map(|(column, &value)| Entry { column, value: value as f32 }));
+            let entries: Vec<_> =
+                cells.map(|(column, &value)| Entry { column, value: value as f32 }).collect();
+            matrix.push_row(&entries).unwrap();
         }
         (matrix, dense)
     }
@@ -176,7 +214,8 @@ mod tests {
             assert_eq!(svd.values.len(), 12);
             for (at, &value) in svd.values.iter().enumerate() {
                 assert!((f64::from(value) / exact.S()[at] - 1.0).abs() < 1e-4, "value {at}");
-                let cosine: f64 = (0..height).map(|row| f64::from(svd.vectors.row(row)[at]) * exact.U()[(row, at)]).sum();
+                let cosine: f64 =
+                    (0..height).map(|row| f64::from(svd.vectors.row(row)[at]) * exact.U()[(row, at)]).sum();
                 assert!((cosine.abs() - 1.0).abs() < 1e-3, "vector {at}: {cosine}");
             }
         }
@@ -184,21 +223,28 @@ mod tests {
 
     #[test]
     fn gives_as_many_values_as_the_rank() {
-        for (height, width, rank) in [(90, 200, 3), (200, 90, 1), (40, 40, 0), (1, 1, 0), (0, 0, 0), (30, 1, 9), (2, 60, 9)] {
+        for (height, width, rank) in
+            [(90, 200, 3), (200, 90, 1), (40, 40, 0), (1, 1, 0), (0, 0, 0), (30, 1, 9), (2, 60, 9)]
+        {
             let (matrix, dense) = topical(height, width, rank);
             let exact = if height == 0 { Vec::new() } else { dense.singular_values().unwrap() };
             let svd = truncated_svd(matrix, SvdOptions { dimensions: 50, passes: 3 }, &Silent).unwrap();
-            assert_eq!(svd.values.len(), exact.iter().filter(|&&value| value > 1e-9).count(), "{height} by {width}");
+            assert_eq!(
+                svd.values.len(),
+                exact.iter().filter(|&&value| value > 1e-9).count(),
+                "{height} by {width}"
+            );
             assert_eq!((svd.vectors.height(), svd.vectors.width()), (height, svd.values.len()));
         }
     }
 
     #[test]
     fn is_the_same_to_the_bit_at_any_thread_count() {
-        let (matrix, _) = topical(1500, 1200, 90);
         let with_threads = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| truncated_svd(matrix.clone(), SvdOptions { dimensions: 70, passes: 3 }, &Silent).unwrap())
+            let options = SvdOptions { dimensions: 70, passes: 3 };
+            let svd = pool.install(|| truncated_svd(topical(1500, 1200, 90).0, options, &Silent).unwrap());
+            (svd.values, svd.vectors.values.to_vec())
         };
         assert_eq!(with_threads(1), with_threads(5));
     }

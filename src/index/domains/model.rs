@@ -1,0 +1,209 @@
+//! The domain model: a unit vector for each term, in 16-bit fixed point, read in place.
+
+use index_format::domains::{self, NO_ROW, TermId};
+use index_format::{Column, Folder};
+
+use crate::{Index, Result};
+
+const LANES: usize = 16;
+
+pub(super) struct Parts {
+    pub rows: Column<u32>,
+    pub terms: Column<TermId>,
+    pub scales: Column<f32>,
+    pub coarse: Column<i8>,
+    pub fine: Column<i8>,
+    pub singular_values: Column<f32>,
+}
+
+impl Parts {
+    pub fn open(folder: &Folder) -> Self {
+        Self {
+            rows: folder.open(domains::MODEL_ROWS),
+            terms: folder.open(domains::MODEL_TERMS),
+            scales: folder.open(domains::MODEL_SCALES),
+            coarse: folder.open(domains::MODEL_COARSE),
+            fine: folder.open(domains::MODEL_FINE),
+            singular_values: folder.open(domains::MODEL_SINGULAR_VALUES),
+        }
+    }
+}
+
+/// The vectors of an index's terms. Terms of one domain have a high cosine.
+#[derive(Clone, Copy)]
+pub struct DomainModel<'a> {
+    parts: &'a Parts,
+    terms: usize,
+    dimensions: usize,
+}
+
+/// A term's unit vector.
+#[derive(Clone, Copy)]
+pub struct Vector<'a> {
+    scale: f32,
+    coarse: &'a [i8],
+    fine: &'a [i8],
+}
+
+#[inline(always)]
+fn steps(coarse: i8, fine: i8) -> f32 {
+    f32::from(i16::from(coarse).wrapping_mul(256).wrapping_add(fine.into()))
+}
+
+impl Vector<'_> {
+    /// Its coordinates.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = f32> {
+        self.coarse.iter().zip(self.fine).map(|(&coarse, &fine)| self.scale * steps(coarse, fine))
+    }
+
+    /// Its coordinates, decoded once for many [`dot`](Self::dot)s.
+    pub fn to_vec(&self) -> Vec<f32> {
+        self.iter().collect()
+    }
+
+    /// Its dot product with other coordinates: the cosine, if those have unit length.
+    #[inline]
+    pub fn dot(&self, other: &[f32]) -> f32 {
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let (coarse, fine) = (self.coarse.as_chunks::<LANES>(), self.fine.as_chunks::<LANES>());
+                let other = other.as_chunks::<LANES>();
+                let mut sums = [0.0; LANES];
+                for ((coarse, fine), other) in coarse.0.iter().zip(fine.0).zip(other.0) {
+                    (0..LANES).for_each(|lane| sums[lane] += steps(coarse[lane], fine[lane]) * other[lane]);
+                }
+                let rest = coarse.1.iter().zip(fine.1).zip(other.1);
+                self.scale
+                    * rest
+                        .map(|((&coarse, &fine), other)| steps(coarse, fine) * other)
+                        .chain(sums)
+                        .sum::<f32>()
+            },
+        )
+    }
+}
+
+impl Index {
+    /// The domain model. None if the index was built without one.
+    pub fn domain_model(&self) -> Option<DomainModel<'_>> {
+        let model = self.description.domains.model.as_ref()?;
+        let (terms, dimensions) = (model.terms as usize, model.dimensions as usize);
+        Some(DomainModel { parts: &self.domains.model, terms, dimensions })
+    }
+}
+
+impl<'a> DomainModel<'a> {
+    /// The length of its vectors. 0 for a corpus too small to have terms.
+    pub fn dimensions(self) -> usize {
+        self.dimensions
+    }
+
+    /// The terms that have a vector: words and then multiword terms, each commonest first.
+    pub fn terms(self) -> Result<&'a [TermId]> {
+        Ok(self.parts.terms.slice(0..self.terms)?)
+    }
+
+    /// The singular values behind its dimensions, largest first.
+    pub fn singular_values(self) -> Result<&'a [f32]> {
+        Ok(self.parts.singular_values.all()?)
+    }
+
+    /// The vector of a term or a word. None for a rare word or a function word.
+    #[inline]
+    pub fn vector(self, term: impl Into<TermId>) -> Result<Option<Vector<'a>>> {
+        match self.parts.rows.get(term.into().at())? {
+            NO_ROW => Ok(None),
+            row => self.row(row as usize).map(Some),
+        }
+    }
+
+    #[inline]
+    fn row(self, row: usize) -> Result<Vector<'a>> {
+        let span = row * self.dimensions..(row + 1) * self.dimensions;
+        let Parts { scales, coarse, fine, .. } = self.parts;
+        Ok(Vector { scale: scales.get(row)?, coarse: coarse.slice(span.clone())?, fine: fine.slice(span)? })
+    }
+
+    /// Up to `most` terms whose cosine with a unit vector is above `threshold`, closest first.
+    ///
+    /// The result is exact. A scan of the coarse bytes bounds every cosine, and only the terms that
+    /// those bounds leave in doubt are read whole.
+    pub fn nearest(self, query: &[f32], threshold: f32, most: usize) -> Result<Vec<(TermId, f32)>> {
+        if self.terms == 0 || most == 0 {
+            return Ok(Vec::new());
+        }
+        let (terms, scales) = (self.terms()?, self.parts.scales.slice(0..self.terms)?);
+        let coarse = self.parts.coarse.slice(0..self.terms * self.dimensions)?;
+        // A unit query keeps every sum within an i32, up to 65,000 dimensions.
+        let whole: Vec<i16> = query.iter().map(|x| (x * QUERY_STEPS).round() as i16).collect();
+        // In coarse steps: a row is off by at most 1/2 in each coordinate, and so is the query in its own.
+        let doubt =
+            0.5 * query.iter().map(|x| x.abs()).sum::<f32>() + 64.0 * self.dimensions as f32 / QUERY_STEPS;
+
+        let mut floor = threshold;
+        let mut candidates: Vec<Candidate> = Vec::new();
+        let mut sums = [0; BLOCK];
+        for (block, (coarse, scales)) in
+            coarse.chunks(BLOCK * self.dimensions).zip(scales.chunks(BLOCK)).enumerate()
+        {
+            scan(coarse, &whole, &mut sums);
+            for (row, (&sum, scale)) in (block * BLOCK..).zip(sums.iter().zip(scales)) {
+                let (estimate, step) = (sum as f32 / QUERY_STEPS, 256.0 * scale);
+                if (estimate + doubt) * step >= floor {
+                    candidates.push(Candidate {
+                        row,
+                        least: (estimate - doubt) * step,
+                        most: (estimate + doubt) * step,
+                    });
+                }
+            }
+            if candidates.len() / 4 > most {
+                floor = floor.max(prune(&mut candidates, most));
+            }
+        }
+        if candidates.len() > most {
+            prune(&mut candidates, most);
+        }
+        let mut found = Vec::with_capacity(candidates.len());
+        for Candidate { row, .. } in candidates {
+            found.push((row, self.row(row)?.dot(query).clamp(-1.0, 1.0)));
+        }
+        found.retain(|&(_, cosine)| cosine > threshold);
+        found.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        Ok(found.into_iter().take(most).map(|(row, cosine)| (terms[row], cosine)).collect())
+    }
+}
+
+const QUERY_STEPS: f32 = 32_767.0;
+const BLOCK: usize = 256;
+
+/// A row, and the bounds of its cosine.
+struct Candidate {
+    row: usize,
+    least: f32,
+    most: f32,
+}
+
+/// Drops the candidates that cannot be among the best `wanted`, and returns a cosine that those reach.
+fn prune(candidates: &mut Vec<Candidate>, wanted: usize) -> f32 {
+    let floor = candidates.select_nth_unstable_by(wanted - 1, |a, b| b.least.total_cmp(&a.least)).1.least;
+    candidates.retain(|candidate| candidate.most >= floor);
+    floor
+}
+
+/// The dot product of each row with the query.
+fn scan(rows: &[i8], query: &[i16], sums: &mut [i32]) {
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            for (row, sum) in rows.chunks_exact(query.len()).zip(sums) {
+                *sum = 0;
+                for (&own, &other) in row.iter().zip(query) {
+                    *sum = sum.wrapping_add(i32::from(own).wrapping_mul(other.into()));
+                }
+            }
+        },
+    );
+}
