@@ -11,12 +11,14 @@ use aserdex::{Error, Result, Silent};
 /// A word's form, head and relation. Subtypes are left out, as in the CoNLL 2018 shared task.
 type Word = (String, Option<usize>, Dep);
 
-fn words(path: &str) -> Result<Vec<Word>> {
+fn sentences(path: &str) -> Result<Vec<Vec<Word>>> {
     let of_batch = |batch: Batch| {
         let graphs = batch.sentences.iter().map(|sentence| batch.graph(&sentence.records));
-        let words = graphs.flat_map(|graph| {
+        let words = graphs.map(|graph| {
             let tokens = graph.tokens().iter().enumerate();
-            tokens.map(move |(at, token)| (graph.lexeme(at).form.to_owned(), token.head(), graph.dep(at)))
+            tokens
+                .map(move |(at, token)| (graph.lexeme(at).form.to_owned(), token.head(), graph.dep(at)))
+                .collect()
         });
         Ok(words.collect::<Vec<_>>())
     };
@@ -31,7 +33,21 @@ fn words(path: &str) -> Result<Vec<Word>> {
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [gold, parsed] = &arguments[..] else { return Err(Error::Invalid("pass GOLD and PARSED".into())) };
-    let (gold, parsed) = (words(gold)?, words(parsed)?);
+    let (gold, parsed) = (sentences(gold)?, sentences(parsed)?);
+    // Where the parser got every word right, a wrong punctuation mark can only be the conversion's.
+    let words = |(gold, parsed): (&Vec<Word>, &Vec<Word>)| {
+        gold.iter().zip(parsed).all(|(a, b)| a.2 == Dep::Punct || a == b)
+    };
+    let right = gold
+        .iter()
+        .zip(&parsed)
+        .filter(|&pair| words(pair))
+        .flat_map(|(gold, parsed)| gold.iter().zip(parsed));
+    let marks: Vec<_> = right.filter(|(gold, _)| gold.2 == Dep::Punct).collect();
+    let wrong = marks.iter().filter(|(gold, parsed)| gold != parsed).count();
+    println!("in sentences that are otherwise right, {wrong} of {} punctuation marks differ", marks.len());
+
+    let (gold, parsed) = (gold.concat(), parsed.concat());
     if gold.len() != parsed.len() {
         return Err(Error::Invalid("the files do not have the same words".into()));
     }

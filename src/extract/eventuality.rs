@@ -266,9 +266,12 @@ fn bond(context: &Context<'_>, head: Word, node: &Node) -> Option<Bond> {
         Dep::Cop if is_root && context.clause.copula != Some(node.at()) => {
             (context.clause.subject < Some(node.at())).then_some(Close)
         }
-        Dep::Cop => Some(Close),
         Dep::Nsubj => (!is_root).then_some(Close),
-        Dep::Mark => (!is_root || context.graph().word(node.at()) == "to").then_some(Close),
+        Dep::Mark if is_root => {
+            let follows_copula = context.clause.copula.is_some_and(|copula| copula < node.at());
+            (follows_copula || context.graph().word(node.at()) == "to").then_some(Close)
+        }
+        Dep::Cop | Dep::Mark => Some(Close),
         Dep::Advmod => (!is_root || !is_in_subordinator(context, node)).then_some(Close),
         Dep::Cc => {
             let joins = head.label == Dep::Conj.id() || is_negator(context.graph(), node);

@@ -72,7 +72,10 @@ impl Skeleton {
         fill(if is_passive { Slot::PassiveSubject } else { Slot::Subject }, clause.subject);
         if clause.copula.is_some() {
             fill(Slot::Copula, clause.copula);
-            fill(if predicate.is_nominal() { Slot::Noun } else { Slot::Adjective }, Some(clause.predicate));
+            fill(
+                if predicate.is_nominal() || predicate.is_verb() { Slot::Noun } else { Slot::Adjective },
+                Some(clause.predicate),
+            );
         } else if predicate.is_verb() {
             fill(Slot::Verb, Some(clause.predicate));
             fill(Slot::There, dependent(predicate, Dep::Expl).filter(|&at| graph.word(at) == "there"));

@@ -22,6 +22,7 @@ impl Analysis<'_> {
     /// `all` are the clauses found so far, and `governor` the one whose predicate is this one's head.
     pub fn run(mut self, all: &[Clause], governor: Option<usize>) {
         self.read_dependents();
+        self.find_outer_subject();
         self.find_stray_coordinator(all);
         self.find_antecedent(governor.map(|at| &all[at]));
         self.find_subjects(all, governor);
@@ -78,6 +79,21 @@ impl Analysis<'_> {
         };
         if is_adverbial && clause.adverbial.is_none() {
             clause.adverbial = Some((found, node.at()));
+        }
+    }
+
+    /// "A knife is for cutting", "her plan is to win": the verb is the predicate of a copula, and its
+    /// subject does not do it.
+    fn find_outer_subject(&mut self) {
+        let (tree, node) = (self.tree, self.node);
+        let Some(copula) = tree.first(node, Dep::Cop).map(Node::at).filter(|_| node.upos == Upos::Verb)
+        else {
+            return;
+        };
+        let is_marked = tree.all(node, Dep::Mark).any(|mark| mark.at() > copula);
+        if self.clause.subject.is_none_or(|subject| subject < copula && is_marked) {
+            self.clause.subject = tree.first(node, Dep::Nsubj).map(Node::at);
+            self.clause.copula = Some(copula);
         }
     }
 

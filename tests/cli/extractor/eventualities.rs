@@ -87,6 +87,10 @@ fn clauses_without_a_subject_stay_inside() {
             &["s-be-o axe/nsubj be/cop tool for/mark cut/acl:for wood/obj"],
         ),
         (
+            "knife/NOUN/4/nsubj:outer be/AUX/4/cop for/SCONJ/4/mark cutting/cut/VERB/0/root bread/NOUN/4/obj",
+            &["s-be-o knife/nsubj be/cop for/mark cut bread/obj"],
+        ),
+        (
             "playing/play/VERB/3/csubj chess/NOUN/1/obj require/VERB/0/root patience/NOUN/3/obj",
             &["s-v-o play/csubj chess/obj require patience/obj"],
         ),
