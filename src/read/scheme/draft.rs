@@ -138,6 +138,7 @@ impl<'a> Draft<'a> {
         let is_word = |node: &Node| !node.is(Dep::Punct);
         let mut left = None;
         let mut right = 0;
+        let mut open = Vec::new();
         for at in 0..self.len() {
             if is_word(&self.nodes[at]) {
                 left = Some(at);
@@ -146,17 +147,30 @@ impl<'a> Draft<'a> {
             if right <= at {
                 right = at + self.nodes[at..].iter().take_while(|node| !is_word(node)).count();
             }
-            let (Some(left), Some(_), 0) = (left, self.nodes[at].head, self.nodes[at].dependents) else {
+            if self.nodes[at].head.is_none() || self.nodes[at].dependents != 0 {
                 continue;
-            };
-            let leftwards = |word: usize| self.nodes[word].head().is_some_and(|head| head < at);
-            let head = match self.word(at) {
-                ")" | "]" | "}" | "”" | "\"" if right == self.len() => continue,
-                _ if right == self.len() => self.top(left, |_| true),
-                ")" | "]" | "}" | "”" => self.top(left, |head| head < at),
-                "-" if self.nodes[left].head() == Some(right) => left,
-                mark => match self.top(right, |head| head > at) {
-                    after if leftwards(after) || matches!(mark, "(" | "[" | "{" | "“") => after,
+            }
+            let (word, is_last) = (self.word(at), right == self.len());
+            let is_quote = matches!(word, "\"" | "'");
+            let closes = matches!(word, ")" | "]" | "}" | "”")
+                || is_quote && open.last().is_some_and(|&opener| self.word(opener) == word);
+            let opens = !closes && !is_last && (is_quote || matches!(word, "(" | "[" | "{" | "“"));
+            let opener = if closes { open.pop() } else { None };
+            let head = match (left, opener) {
+                _ if opens => {
+                    open.push(at);
+                    self.top(right, |head| head > at)
+                }
+                (None, _) => continue,
+                (Some(left), Some(opener)) if opener < left => {
+                    let head = self.top(left, |head| opener < head && head < at);
+                    self.attach(opener, Some(head));
+                    head
+                }
+                (Some(left), _) if is_last => self.top(left, |_| true),
+                (Some(left), _) if word == "-" && self.nodes[left].head() == Some(right) => left,
+                (Some(left), _) => match self.top(right, |head| head > at) {
+                    after if !closes && self.nodes[after].head().is_some_and(|head| head < at) => after,
                     _ => self.top(left, |head| head < at),
                 },
             };

@@ -18,6 +18,12 @@ const DESCRIPTIVE: &[&str] = &[
     "west", "western", "world",
 ];
 
+#[rustfmt::skip]
+const TITLES: &[&str] = &[
+    "captain", "doctor", "dr", "emperor", "general", "king", "lady", "lord", "miss", "mr", "mrs", "ms", "pope",
+    "president", "prince", "princess", "prof", "professor", "queen", "senator", "sir",
+];
+
 /// What a head that gives way becomes.
 #[derive(Clone, Copy, PartialEq)]
 enum Demoted {
@@ -187,10 +193,14 @@ fn names(draft: &mut Draft<'_>, successions: &mut [Option<Succession>]) {
         {
             continue;
         }
+        let is_title = |&at: &usize| TITLES.contains(&draft.word(at).trim_end_matches('.'));
+        let name = first + (first..last).take_while(is_title).count();
         for at in first..last {
             draft.attach(at, Some(last));
-            draft.relabel(at, Dep::Flat);
+            draft.relabel(at, if at < name { Own::Title.into() } else { Relation::from(Dep::Flat) });
         }
-        successions[last] = Some(Succession { heir: first as u16, demoted: Demoted::Name, claim: 0 });
+        if name < last {
+            successions[last] = Some(Succession { heir: name as u16, demoted: Demoted::Name, claim: 0 });
+        }
     }
 }

@@ -41,6 +41,7 @@ pub(super) enum Own {
     Prt,
     Quantmod,
     Relcl,
+    Title,
     /// The `to` of an infinitive.
     To,
 }
@@ -88,6 +89,7 @@ impl Own {
             Self::Predet => "det:predet",
             Self::Prt => "compound:prt",
             Self::Relcl => "acl:relcl",
+            Self::Title => "nmod:desc",
             Self::To => "mark",
         }
     }

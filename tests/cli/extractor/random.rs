@@ -13,7 +13,7 @@ use super::batches;
 
 const WORDS: &str = "be/AUX be/VERB eat/VERB say/VERB dog/NOUN order/NOUN Ada/PROPN Byron/PROPN big/ADJ such/ADJ it/PRON \
     which/PRON there/PRON as/ADP of/ADP in/ADP by/ADP to/PART because/SCONJ if/SCONJ well/ADV where/ADV not/PART \
-    then/ADV and/CCONJ or/CCONJ ,/PUNCT -/PUNCT (/PUNCT 5/NUM x/_";
+    then/ADV and/CCONJ or/CCONJ ,/PUNCT -/PUNCT (/PUNCT )/PUNCT 5/NUM x/_";
 const SHARED: &str =
     "nsubj nsubj csubj xcomp ccomp advcl acl conj conj cc mark aux advmod compound nmod punct expl parataxis";
 const LABELS: [(Scheme, &str); 3] = [

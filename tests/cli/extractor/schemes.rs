@@ -93,6 +93,10 @@ fn spacy_conjuncts_names_and_small_clauses() {
                 "Ada/3/nsubj Byron/1/flat saw/0/root the/6/det Red/6/compound Sea/3/obj",
             ),
             (
+                "Dr/PROPN/2/compound Who/PROPN/6/nsubj (/PUNCT/2/punct alien/NOUN/2/appos )/PUNCT/2/punct left/VERB/0/ROOT",
+                "Dr/2/nmod:desc Who/6/nsubj (/4/punct alien/2/appos )/4/punct left/0/root",
+            ),
+            (
                 "we/PRON/2/nsubj made/VERB/0/ROOT him/PRON/4/nsubj happy/ADJ/2/ccomp",
                 "we/2/nsubj made/0/root him/2/obj happy/2/xcomp",
             ),
