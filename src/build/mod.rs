@@ -35,7 +35,7 @@ pub struct BuildOptions {
     #[arg(long, default_value_t = 0, hide_default_value = true, value_name = "N")]
     pub min_frequency: u64,
     /// How to read the inputs.
-    #[arg(skip)]
+    #[command(flatten)]
     pub read: ReadOptions,
     /// How to make the domain model.
     #[command(flatten)]

@@ -11,6 +11,7 @@ mod mine;
 mod output;
 mod search;
 mod terminal;
+mod tuples;
 
 use std::io::ErrorKind;
 use std::num::NonZeroUsize;
@@ -52,6 +53,8 @@ enum Command {
     God(god::Command),
     #[command(flatten)]
     Mine(mine::Command),
+    #[command(flatten)]
+    Tuples(tuples::Command),
 }
 
 fn run(Cli { command, threads }: Cli) -> Result<()> {
@@ -68,6 +71,7 @@ fn run(Cli { command, threads }: Cli) -> Result<()> {
         Command::Export(command) => command.run(),
         Command::God(command) => command.run(),
         Command::Mine(command) => command.run(),
+        Command::Tuples(command) => command.run(),
     }
 }
 

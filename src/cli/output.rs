@@ -71,6 +71,12 @@ impl Output {
         })
     }
 
+    /// The directory of the output file, where there is likely room for what spills.
+    pub fn directory(&self) -> Option<PathBuf> {
+        let file = std::path::absolute(self.output.as_ref()?).ok().filter(|file| file.is_file() || !file.exists())?;
+        file.parent().map(PathBuf::from)
+    }
+
     /// How many rows may be shown.
     pub fn limit(&self) -> usize {
         self.limit.unwrap_or(if self.is_terminal() && self.format() == Format::Table {

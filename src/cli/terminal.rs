@@ -79,5 +79,7 @@ impl Progress for Bar {
 impl Drop for Bar {
     fn drop(&mut self) {
         self.clear();
+        // Nothing polls any more, so the next Ctrl-C must count as the second.
+        self.interrupted.store(true, Relaxed);
     }
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use zerocopy::little_endian::{U16, U64};
 
 use super::Index;
-use crate::graph::{GraphId, WordId};
+use crate::graph::{GraphId, Structure, WordId};
 use crate::{Kind, Result};
 
 impl Index {
@@ -51,6 +51,16 @@ impl Index {
             }
         });
         Ok(count)
+    }
+
+    /// Whether one eventuality holds all the words.
+    pub fn holds_words(&self, eventuality: GraphId, words: &[WordId]) -> Result<bool> {
+        let mut missing: SmallVec<[WordId; 8]> = words.into();
+        for token in Structure::new(self.eventualities().get(eventuality.at())?).tokens() {
+            let word = self.lexemes().get(token.lexeme.at())?.word;
+            missing.retain(|other| *other != word);
+        }
+        Ok(missing.is_empty())
     }
 
     /// Smallest first.

@@ -64,6 +64,11 @@ impl Index {
         Ok(self.words.frequencies.get(word.at())?)
     }
 
+    /// The sum of F(t) over all words. It reads them all.
+    pub fn total_frequency(&self) -> Result<f64> {
+        Ok(self.words.frequencies.all()?.iter().sum())
+    }
+
     /// The commonest lemma of a spelling in this corpus, or else the lemma that is spelt so.
     pub fn resolve(&self, spelling: &str) -> Result<Option<Resolved>> {
         let spelling = fold(spelling);

@@ -3,7 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::graph::{WordId, fold};
-use crate::{Index, Progress, Result};
+use crate::read::lemma;
+use crate::{Index, Kind, Progress, Result};
 
 /// A typed word as one tokenisation has it: one word, or several in a row.
 pub type Reading = SmallVec<[WordId; 3]>;
@@ -30,7 +31,10 @@ impl<'a> Resolver<'a> {
         if let Some(resolved) = self.index.resolve(token)? {
             return Ok(Some(resolved.word));
         }
-        Ok(None)
+        if self.index.count(Kind::Sentence) > 0 {
+            return Ok(None);
+        }
+        lemma::candidates(token).into_iter().find_map(|lemma| self.index.word(&lemma).transpose()).transpose()
     }
 
     /// The ways in which the corpus may have a typed word: whole, and cut at hyphens and before a

@@ -4,6 +4,7 @@ mod cells;
 pub mod export;
 pub mod pictures;
 mod rows;
+pub mod tuples;
 mod whole_file;
 
 pub use rows::{RowFormat, Rows};

@@ -9,7 +9,7 @@ mod sorter;
 pub(crate) use array::SpillArray;
 use index_format::{ListsWriter, Record};
 pub use memory::Memory;
-pub(crate) use sorter::Sorter;
+pub(crate) use sorter::{Sorted, Sorter};
 use zerocopy::IntoBytes;
 
 use crate::{Progress, Result};

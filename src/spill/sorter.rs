@@ -45,6 +45,11 @@ impl<T: Record + Ord> Sorter<T> {
         records.into_iter().try_for_each(|record| self.push(record))
     }
 
+    /// The number of records so far.
+    pub fn count(&self) -> usize {
+        self.runs.last().map_or(0, |run| run.end) + self.held.len()
+    }
+
     #[cold]
     fn make_room(&mut self) -> Result<()> {
         let held = self.held.len();

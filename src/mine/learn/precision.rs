@@ -1,0 +1,179 @@
+//! Measures each proposed pattern on the whole index, and sets the gate.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64;
+use zerocopy::IntoBytes;
+
+use super::{Example, Found};
+use crate::mine::concept::{HEAD, TAIL};
+use crate::mine::gate::{Familiarity, Gate, LEVELS};
+use crate::mine::matches::{Finder, MINED, Task, in_waves};
+use crate::mine::model::{ConceptId, Knowledge, Pattern, Shape};
+use crate::mine::seeds::Seeds;
+use crate::mine::{Method, tune};
+use crate::{Index, Progress, Result};
+
+/// The tuples of each shape that are kept as its sample. Counts are exact below this, and within
+/// about 6% above it.
+const SAMPLE: usize = 256;
+
+/// The distinct tuples of a shape that have the least hashes: a fair sample, whose spread tells
+/// how many there are.
+#[derive(Clone, Default)]
+struct Sketch(BTreeMap<u64, [Option<ConceptId>; 2]>);
+
+impl Sketch {
+    fn insert(&mut self, hash: u64, known: [Option<ConceptId>; 2]) {
+        self.0.insert(hash, known);
+        if self.0.len() > SAMPLE {
+            self.0.pop_last();
+        }
+    }
+
+    /// The greatest hash that could still enter.
+    fn bound(&self) -> u64 {
+        self.0.last_key_value().filter(|_| self.0.len() == SAMPLE).map_or(u64::MAX, |(&hash, _)| hash)
+    }
+
+    fn tuples(&self) -> f64 {
+        if self.0.len() < SAMPLE { self.0.len() as f64 } else { (SAMPLE - 1) as f64 * u64::MAX as f64 / self.bound() as f64 }
+    }
+}
+
+/// A shape in a relation.
+struct Measured {
+    shape: usize,
+    relation: u32,
+    /// The seeds that it finds, by level; each is left out of its own.
+    seeds: [u64; LEVELS],
+    /// The tuples that it finds, by level.
+    tuples: [f64; LEVELS],
+    example: Example,
+}
+
+impl Measured {
+    fn support(&self) -> u64 {
+        self.seeds.iter().sum()
+    }
+
+    fn precision(&self) -> f64 {
+        smoothed_precision(self.support(), self.tuples.iter().sum())
+    }
+}
+
+/// One seed is what it takes for a pattern to be seen at all, so it is not counted; and ten unseen
+/// tuples keep a pattern with three of three from being sure.
+fn smoothed_precision(seeds: u64, tuples: f64) -> f64 {
+    (seeds - 1) as f64 / (tuples.max(seeds as f64) + 10.0)
+}
+
+pub(super) fn measure(index: &Index, seeds: &Seeds, knowledge: Knowledge<'_>, shapes: &[Shape], least: usize, progress: &dyn Progress) -> Result<Found> {
+    let (sketches, found) = census(index, knowledge, shapes, progress)?;
+    let mut measured = Vec::new();
+    let found = found.into_iter().sorted_unstable_by_key(|&(key, _)| key).collect_vec();
+    for group in found.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)).filter(|group| group.len() >= least) {
+        let ((shape, relation, _), sketch) = (group[0].0, &sketches[group[0].0.0 as usize]);
+        let example = group.iter().map(|&(_, example)| example).min().unwrap_or(group[0].1);
+        let mut measure = Measured { shape: shape as usize, relation, seeds: [0; LEVELS], tuples: [0.0; LEVELS], example };
+        for &((.., ends), _) in group {
+            measure.seeds[Familiarity::without_seed(ends, relation, &knowledge).level(relation)] += 1;
+        }
+        for &known in sketch.0.values() {
+            measure.tuples[Familiarity::new(known, &knowledge).level(relation)] += sketch.tuples() / sketch.0.len() as f64;
+        }
+        measured.push(measure);
+    }
+
+    let graphs: usize = MINED.iter().map(|&kind| index.count(kind)).sum();
+    let gate = gate(&measured, (graphs as f64 * tune("BUDGET", 6.0)).max(200_000.0), least as u32);
+    let mut patterns = Vec::new();
+    for measure in &measured {
+        // Four digits are plenty, and read well in the file.
+        let precision = format!("{:.3e}", measure.precision()).parse().unwrap_or(0.0);
+        if gate.chance(precision as f32, LEVELS - 1).is_some() {
+            let shape = &shapes[measure.shape];
+            patterns.push(Pattern {
+                relation: seeds.relations[measure.relation as usize].clone(),
+                pattern: shape.request.to_string(),
+                plausibility: precision,
+                precision: Some(precision),
+                support: measure.support(),
+                subjects: shape.subjects,
+                example: index.text(measure.example.0, measure.example.1)?,
+            });
+        }
+    }
+    let with_pattern: foldhash::HashSet<_> = found.iter().map(|&((_, relation, ends), _)| (relation, ends)).collect();
+    let concepts = super::tables::concepts_of(seeds, &knowledge)?;
+    let gave_pattern = |seed: &crate::mine::seeds::Seed| match seed.ends.map(|end| concepts[end as usize]) {
+        [Some(head), Some(tail)] => with_pattern.contains(&(seed.relation, [head, tail])),
+        _ => false,
+    };
+    Ok(Found { patterns, matched: seeds.true_tuples.iter().map(gave_pattern).collect(), gate })
+}
+
+/// The first graph in which each shape finds each seed: by shape, relation and the seed's ends.
+type SeedsFound = HashMap<(u32, u32, [ConceptId; 2]), Example>;
+
+fn census(index: &Index, knowledge: Knowledge<'_>, shapes: &[Shape], progress: &dyn Progress) -> Result<(Vec<Sketch>, SeedsFound)> {
+    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+    let finder = Finder::new(index, knowledge, shapes, Method::Default)?;
+    let tasks = Task::all(index);
+    progress.stage("measuring patterns", Some(tasks.len() as u64));
+    // Bounds only fall, so a stale one lets in too much, and never changes the outcome.
+    let bounds: Vec<_> = shapes.iter().map(|_| AtomicU64::new(u64::MAX)).collect();
+    let work = |task: &Task| {
+        let (mut sampled, mut seeds) = (Vec::new(), Vec::new());
+        finder.each_match(task.kind, task.ids(), |found, mentions| {
+            let (hash, known) = (xxh3_64(found.ends.as_bytes()), [mentions[HEAD].known, mentions[TAIL].known]);
+            if hash <= bounds[found.shape as usize].load(Relaxed) {
+                sampled.push((found.shape as usize, hash, known));
+            }
+            if let [Some(head), Some(tail)] = known {
+                seeds.extend(knowledge.relations_between([head, tail]).map(|relation| ((found.shape, relation, [head, tail]), (task.kind, found.graph))));
+            }
+        })?;
+        Ok((sampled, seeds))
+    };
+    let (mut sketches, mut found) = (vec![Sketch::default(); shapes.len()], SeedsFound::default());
+    in_waves(&tasks, progress, work, |(sampled, seeds)| {
+        for (shape, hash, known) in sampled {
+            if hash <= bounds[shape].load(Relaxed) {
+                sketches[shape].insert(hash, known);
+                bounds[shape].store(sketches[shape].bound(), Relaxed);
+            }
+        }
+        for (seed, example) in seeds {
+            found.entry(seed).or_insert(example);
+        }
+        Ok(())
+    })?;
+    Ok((sketches, found))
+}
+
+/// The lift of each level, and the floor that admits about `budget` matches.
+fn gate(measured: &[Measured], budget: f64, least_seeds: u32) -> Gate {
+    // Seeds seen over seeds expected; a few imagined ones pull a sparse level towards 1.
+    let mut lifts: [f32; LEVELS] = std::array::from_fn(|level| {
+        let seen: f64 = measured.iter().map(|measure| measure.seeds[level] as f64).sum();
+        let share = |measure: &Measured| measure.tuples[level] / measure.tuples.iter().sum::<f64>();
+        let expected: f64 = measured.iter().map(|measure| measure.support() as f64 * share(measure)).sum();
+        ((seen + 5.0) / (expected + 5.0)) as f32
+    });
+    // Knowing more of either end never counts against a tuple.
+    for level in 1..LEVELS {
+        let lesser = [level.checked_sub(3), (level % 3 > 0).then(|| level - 1)];
+        lifts[level] = lesser.into_iter().flatten().map(|lesser| lifts[lesser]).fold(lifts[level], f32::max);
+    }
+    let by_level = |measure: &Measured| (0..LEVELS).map(|level| (measure.precision() as f32 * lifts[level], measure.tuples[level])).collect_vec();
+    let mut admitted = 0.0;
+    let last = measured.iter().flat_map(by_level).sorted_by(|a, b| b.0.total_cmp(&a.0)).find(|(_, tuples)| {
+        admitted += tuples;
+        admitted > budget
+    });
+    Gate { lifts, floor: last.map_or(0.0, |(chance, _)| chance), least_seeds }
+}

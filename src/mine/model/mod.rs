@@ -1,0 +1,121 @@
+//! A model: a folder with editable patterns, and the seeds and ranker as mapped columns.
+
+mod folder;
+pub(super) mod forest;
+mod knowledge;
+mod patterns;
+mod shapes;
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+pub(super) use folder::Staging;
+use index_format::{Column, Folder, FolderWriter, MANIFEST, Manifest, Part};
+pub(super) use knowledge::*;
+pub use patterns::{Pattern, Subjects};
+use serde::{Deserialize, Serialize};
+pub(super) use shapes::{Shape, Use};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Method;
+use super::gate::Gate;
+use crate::{Error, Result};
+
+const PATTERNS: &str = "patterns.tsv";
+pub(super) const TABLES: &str = "tables";
+const TREES: Part<Column<forest::Tree>> = Part::new("trees");
+
+/// The manifest's description of a model.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Description {
+    pub method: Method,
+    /// Ascending.
+    pub relations: Vec<String>,
+    /// By relation: the number of its seeds.
+    pub seeds: Vec<u32>,
+    pub gate: Gate,
+    /// By relation: the log-odds of being a seed at which a tuple scores one half.
+    pub midpoints: Vec<f32>,
+    /// XXH3-64 of the patterns as they were learnt, by which an edit is known.
+    pub patterns_digest: u64,
+}
+
+/// Learnt patterns, with the seeds and the ranker. It can be applied to any index.
+pub struct Model {
+    pub(super) description: Description,
+    patterns: Vec<Pattern>,
+    pub(super) shapes: Vec<Shape>,
+    pub(super) knowledge: StoredKnowledge,
+    pub(super) trees: Vec<forest::Tree>,
+}
+
+impl Model {
+    /// Opens the model in a folder. Its files may be replaced or removed afterwards.
+    pub fn open(directory: impl AsRef<Path>) -> Result<Self> {
+        let directory = directory.as_ref();
+        if !directory.join(TABLES).exists() && !directory.join(PATTERNS).exists() {
+            return Err(Error::Invalid(format!("{}: no model is there. `aserdex learn` makes one", directory.display())));
+        }
+        let Manifest { generation, description, files } = Manifest::<Description>::read(directory).map_err(|error| match error {
+            index_format::Error::NoIndex { .. } => index_format::Error::damaged(&directory.join(MANIFEST), "it is missing"),
+            other => other,
+        })?;
+        let tables = Folder::new(directory.join(generation), files);
+        let path = directory.join(PATTERNS);
+        let text = fs::read(&path).map_err(Error::io(&path))?;
+        let mut model = Self::assemble(description, &tables, &path, &text)?;
+        model.trees = tables.open(TREES).all()?.to_vec();
+        Ok(model)
+    }
+
+    /// A model without trees, from its tables and the patterns that were learnt.
+    pub(super) fn unranked(description: Description, tables: &Folder, patterns: &[Pattern]) -> Result<Self> {
+        let text = patterns::to_text(patterns)?;
+        Self::assemble(Description { patterns_digest: xxh3_64(&text), ..description }, tables, Path::new(PATTERNS), &text)
+    }
+
+    fn assemble(description: Description, tables: &Folder, path: &Path, text: &[u8]) -> Result<Self> {
+        let mut gatherer = shapes::Gatherer::default();
+        let mut patterns = patterns::parse(path, text, |pattern| gatherer.add(pattern, description.relation(&pattern.relation)?))?;
+        if description.method == Method::Default {
+            patterns.iter_mut().for_each(|pattern| pattern.precision = Some(pattern.plausibility));
+        }
+        let knowledge = StoredKnowledge::open(tables);
+        knowledge.view()?;
+        Ok(Self { description, patterns, shapes: gatherer.finish(), knowledge, trees: Vec::new() })
+    }
+
+    /// Completes the folder that `tables` is in.
+    pub(super) fn save(&self, directory: &Path, tables: &FolderWriter) -> Result<()> {
+        tables.write_column(TREES, &self.trees)?;
+        let (path, text) = (directory.join(PATTERNS), patterns::to_text(&self.patterns)?);
+        fs::File::create(&path).and_then(|mut file| file.write_all(&text).and_then(|()| file.sync_all())).map_err(Error::io(&path))?;
+        let files = tables.sync()?.files().clone();
+        Ok(Manifest { generation: TABLES.to_owned(), description: &self.description, files }.write(directory)?)
+    }
+
+    /// The method that learnt it.
+    pub fn method(&self) -> Method {
+        self.description.method
+    }
+
+    /// Its patterns, in the order of its file.
+    pub fn patterns(&self) -> &[Pattern] {
+        &self.patterns
+    }
+
+    /// The relations of its seeds, ascending.
+    pub fn relations(&self) -> &[String] {
+        &self.description.relations
+    }
+}
+
+impl Description {
+    /// The number of a relation, named in any case.
+    pub fn relation(&self, name: &str) -> std::result::Result<u32, String> {
+        let exact = self.relations.binary_search_by(|relation| relation.as_str().cmp(name)).ok();
+        let found = exact.or_else(|| self.relations.iter().position(|relation| relation.to_lowercase() == name.to_lowercase()));
+        found.map(|at| at as u32).ok_or_else(|| format!("the seeds have no relation `{name}`. They have {}", self.relations.join(", ")))
+    }
+}

@@ -1,0 +1,243 @@
+//! Applies a model to an index: all of it, or the graphs of one head or tail.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use indicatif::HumanCount;
+use itertools::Itertools;
+use serde::Serialize;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use super::Method;
+use super::concept::{Concept, HEAD, TAIL};
+use super::focus::Focus;
+use super::gate::Familiarity;
+use super::matches::{Match, Task};
+use super::model::Model;
+use super::rank::{Miner, Scored, by_tuple};
+use crate::index::Evidence;
+use crate::spill::{Sorted, Sorter};
+use crate::{Error, Index, Kind, Memory, Progress, Result};
+
+/// Where the default method's tuples stop being useful: about half of those just above are true.
+pub const DEFAULT_MIN_SCORE: f64 = 0.5;
+
+/// How much of a ranked list to keep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Top {
+    /// So many tuples.
+    Count(u64),
+    /// So many in a hundred.
+    Percent(f64),
+}
+
+impl FromStr for Top {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let top = match text.strip_suffix('%') {
+            Some(share) => share.trim().parse().ok().filter(|share| (0.0..=100.0).contains(share)).map(Self::Percent),
+            None => text.parse().ok().map(Self::Count),
+        };
+        top.ok_or_else(|| Error::Invalid(format!("`{text}` is neither a count, such as 1000, nor a share, such as 1%")))
+    }
+}
+
+/// What to mine.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct MineOptions {
+    /// Only tuples with this head, found through the postings
+    #[arg(long, value_name = "CONCEPT")]
+    pub head: Option<String>,
+    /// Only tuples of this relation
+    #[arg(long, value_name = "NAME")]
+    pub relation: Option<String>,
+    /// Only tuples with this tail, found through the postings
+    #[arg(long, value_name = "CONCEPT")]
+    pub tail: Option<String>,
+    /// Leave out tuples that score less; 0 keeps all [default: 0.5; 0 with --top or the paper's method]
+    #[arg(long, value_name = "SCORE")]
+    pub min_score: Option<f64>,
+    /// Keep the best N tuples, or the best N%
+    #[arg(long, value_name = "N[%]")]
+    pub top: Option<Top>,
+    /// Show up to N supporting sentences for each tuple, with their patterns
+    #[arg(long, default_value_t = 0, hide_default_value = true, value_name = "N")]
+    pub evidence: usize,
+    /// Take `head` and `tail` as lemmas.
+    #[arg(skip)]
+    pub exact: bool,
+    /// Memory to work in.
+    #[arg(skip)]
+    pub memory: Memory,
+    /// Where the rest spills; by default, the system's temporary directory.
+    #[arg(skip)]
+    pub scratch: Option<PathBuf>,
+}
+
+/// A mined tuple.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tuple<'a> {
+    /// The lemmas of its head.
+    pub head: String,
+    /// Its relation.
+    pub relation: &'a str,
+    /// The lemmas of its tail.
+    pub tail: String,
+    /// From 0 to 1; by the paper's method, its support.
+    pub score: f64,
+    /// The frequencies of the graphs that support it, added up.
+    pub support: f64,
+    /// Whether it is one of the seeds. Its score does not know that.
+    pub seed: bool,
+    /// Its best support, if that was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Support<'a>>,
+}
+
+/// A sentence, or a graph that has none, and the pattern by which it supports a tuple.
+#[derive(Clone, Debug, Serialize)]
+pub struct Support<'a> {
+    /// The sentence.
+    #[serde(flatten)]
+    pub source: Evidence,
+    /// The pattern, as a `search` request.
+    pub pattern: &'a str,
+}
+
+/// A scored tuple that sorts best first, and then by its text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct Ranked {
+    /// The bits of the score, inverted; those of a float that is not negative order as it does.
+    rank: u64,
+    head: Concept,
+    relation: u32,
+    tail: Concept,
+    is_seed: u32,
+    support: u64,
+}
+
+impl From<Scored> for Ranked {
+    fn from(Scored { ends: [head, tail], relation, score, support, is_seed }: Scored) -> Self {
+        Self { rank: !score.to_bits(), head, relation, tail, is_seed: is_seed.into(), support: support.to_bits() }
+    }
+}
+
+/// Mined tuples, best first.
+pub struct Tuples<'a> {
+    miner: Miner<'a>,
+    ranked: std::iter::Take<Sorted<Ranked>>,
+    evidence: usize,
+}
+
+/// Applies a model's patterns to an index in one pass, and ranks the tuples.
+///
+/// ```no_run
+/// use aserdex::mine::{MineOptions, Model, mine};
+///
+/// let (index, model) = (aserdex::Index::open("corpus.idx")?, Model::open("model")?);
+/// let options = MineOptions { head: Some("dog".into()), ..MineOptions::default() };
+/// for tuple in mine(&index, &model, &options, &aserdex::Silent)? {
+///     let tuple = tuple?;
+///     println!("{} {} {} {}", tuple.head, tuple.relation, tuple.tail, tuple.score);
+/// }
+/// # Ok::<(), aserdex::Error>(())
+/// ```
+pub fn mine<'a>(index: &'a Index, model: &'a Model, options: &MineOptions, progress: &dyn Progress) -> Result<Tuples<'a>> {
+    let relation = options.relation.as_deref().map(|name| model.description.relation(name)).transpose().map_err(Error::Invalid)?;
+    let cuts_by_default = model.method() == Method::Default && options.top.is_none() && options.min_score.is_none();
+    let min_score = options.min_score.unwrap_or(if cuts_by_default { DEFAULT_MIN_SCORE } else { 0.0 });
+    if min_score.is_nan() || min_score > 1.0 && model.method() == Method::Default {
+        return Err(Error::Invalid(format!("--min-score {min_score} keeps nothing: scores run from 0 to 1")));
+    }
+    let miner = Miner::new(index, model)?;
+    let focus = Focus::of_phrases(&miner, [&options.head, &options.tail], options.exact, progress)?;
+    let tasks = match focus {
+        Some(focus) => focus.tasks(&miner)?,
+        None => Vec::new(),
+    };
+
+    let (scratch, memory) = (options.scratch.clone().unwrap_or_else(std::env::temp_dir), options.memory.bytes());
+    let (mut matches, mut ranked) = (Sorter::new(&scratch, memory / 5 * 2), Sorter::new(&scratch, memory / 3));
+    progress.stage("applying patterns", Some(tasks.len() as u64));
+    miner.collect(&tasks, &mut matches, |found, _| focus.is_some_and(|focus| focus.holds(found)), progress)?;
+    let mut candidates = 0;
+    by_tuple(matches, "ranking", progress, |matches| miner.score(matches), |scored| {
+        let wanted = scored.into_iter().filter(|scored| relation.is_none_or(|relation| scored.relation == relation));
+        ranked.extend(wanted.inspect(|_| candidates += 1).filter(|scored| scored.score >= min_score).map(Ranked::from))
+    })?;
+
+    if cuts_by_default && ranked.count() < candidates {
+        let (kept, all) = (HumanCount(ranked.count() as u64), HumanCount(candidates as u64));
+        progress.note(&format!("the list stops at score {min_score}, after {kept} of {all} tuples, where fewer than half are likely to be true. --min-score 0 gives all"));
+    }
+    let kept = match options.top {
+        None => usize::MAX,
+        Some(Top::Count(count)) => count as usize,
+        Some(Top::Percent(share)) => (ranked.count() as f64 * share / 100.0).ceil() as usize,
+    };
+    Ok(Tuples { miner, ranked: ranked.finish()?.take(kept), evidence: options.evidence })
+}
+
+impl<'a> Iterator for Tuples<'a> {
+    type Item = Result<Tuple<'a>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let ranked = self.ranked.next()?;
+        Some(ranked.and_then(|ranked| self.tuple(ranked)))
+    }
+}
+
+impl<'a> Tuples<'a> {
+    fn tuple(&self, ranked: Ranked) -> Result<Tuple<'a>> {
+        let Miner { index, model, .. } = self.miner;
+        Ok(Tuple {
+            head: ranked.head.text(index)?,
+            relation: &model.relations()[ranked.relation as usize],
+            tail: ranked.tail.text(index)?,
+            score: f64::from_bits(!ranked.rank),
+            support: f64::from_bits(ranked.support),
+            seed: ranked.is_seed == 1,
+            evidence: if self.evidence > 0 { self.supports([ranked.head, ranked.tail], ranked.relation)? } else { Vec::new() },
+        })
+    }
+
+    /// A tuple's sentences, from its most precise pattern down.
+    fn supports(&self, ends: [Concept; 2], relation: u32) -> Result<Vec<Support<'a>>> {
+        let (miner @ Miner { index, model, finder }, focus) = (&self.miner, Focus(ends.map(Some)));
+        let familiarity = Familiarity::new([finder.vocabulary.known(ends[HEAD], &finder.knowledge)?, finder.vocabulary.known(ends[TAIL], &finder.knowledge)?], &finder.knowledge);
+        let matches = focus.tasks(miner)?.into_iter().map(|task: Task| miner.matches(task.kind, task.ids(), |found, _| focus.holds(found)));
+        let with_use = |found: Match| {
+            let mut uses = model.description.gate.admitted(&model.shapes[found.shape as usize].uses, familiarity);
+            uses.find(|used| used.relation == relation).map(|used| (found, used))
+        };
+        let mut matches = matches.flatten_ok().filter_map_ok(with_use).collect::<Result<Vec<_>>>()?;
+        matches.sort_by_key(|(found, used)| (Reverse(used.plausibility.to_bits()), found.departures(), Reverse(found.frequency().to_bits()), *found));
+
+        let (mut supports, mut seen) = (Vec::new(), foldhash::HashSet::default());
+        for (found, used) in matches {
+            for (kind, id) in sources(index, &found)?.into_iter().filter(|&source| seen.insert(source)) {
+                supports.push(Support { source: index.evidence(kind, id)?, pattern: &model.patterns()[used.pattern as usize].pattern });
+                if supports.len() == self.evidence {
+                    return Ok(supports);
+                }
+            }
+        }
+        Ok(supports)
+    }
+}
+
+/// The sentences that assert a match's graph; where there is none, the graph itself.
+fn sources(index: &Index, found: &Match) -> Result<Vec<(Kind, crate::graph::GraphId)>> {
+    let sentences: Vec<_> = if found.kind() == Kind::Pair {
+        let pair = index.pair(found.graph)?;
+        let of_tail = index.sources(pair.tail)?;
+        let of_head = index.sources(pair.head)?.iter().map(|source| source.sentence());
+        of_head.filter(|sentence| of_tail.binary_search_by_key(sentence, |source| source.sentence()).is_ok()).collect()
+    } else {
+        index.sources(found.graph)?.iter().filter(|source| source.is_asserted()).map(|source| source.sentence()).collect()
+    };
+    Ok(if sentences.is_empty() { vec![(found.kind(), found.graph)] } else { sentences.into_iter().map(|id| (Kind::Sentence, id)).collect() })
+}
