@@ -16,7 +16,9 @@ pub enum Command {
     Learn(Learn),
     /// Mine ranked commonsense tuples
     #[command(mut_args = also(&[Format::Conceptnet, Format::Turtle]))]
-    #[command(after_help = "Examples:\n  aserdex mine corpus.idx --seeds seeds.tsv -o tuples.tsv\n  aserdex mine corpus.idx --model model --head dog --evidence 3")]
+    #[command(
+        after_help = "Examples:\n  aserdex mine corpus.idx --seeds seeds.tsv -o tuples.tsv\n  aserdex mine corpus.idx --model model --head dog --evidence 3"
+    )]
     Mine(Mine),
 }
 
@@ -69,7 +71,8 @@ impl Learn {
     fn run(mut self) -> Result<()> {
         let directory = self.output.output.take().expect("clap requires it");
         let save = Save { directory: &directory, force: self.force };
-        let Learnt { model, unmatched } = learn(&Index::open(self.index)?, &self.file, Some(save), &self.options, &Bar::new())?;
+        let Learnt { model, unmatched } =
+            learn(&Index::open(self.index)?, &self.file, Some(save), &self.options, &Bar::new())?;
         if self.unmatched.is_some() {
             let file = Output { output: self.unmatched, header: true, ..Output::default() };
             file.list(&["line", "relation", "head", "tail", "reason"], unmatched.iter().map(Ok))?;
@@ -90,10 +93,12 @@ impl Mine {
             (None, directory) => Model::open(directory.expect("clap requires it"))?,
         };
         let scratch = self.output.directory();
-        let options = MineOptions { exact: self.learning.exact, memory: self.learning.memory, scratch, ..self.options };
+        let options =
+            MineOptions { exact: self.learning.exact, memory: self.learning.memory, scratch, ..self.options };
         let tuples = mine(&index, &model, &options, &bar)?;
         drop(bar);
-        let (columns, output) = (["head", "relation", "tail", "score", "support", "seed", "evidence"], self.output);
+        let (columns, output) =
+            (["head", "relation", "tail", "score", "support", "seed", "evidence"], self.output);
         match output.format() {
             Format::Conceptnet => output.write(|out| write_conceptnet(out, tuples.take(output.limit()))),
             Format::Turtle => output.write(|out| write_turtle(out, tuples.take(output.limit()))),

@@ -73,7 +73,9 @@ impl Output {
 
     /// The directory of the output file, where there is likely room for what spills.
     pub fn directory(&self) -> Option<PathBuf> {
-        let file = std::path::absolute(self.output.as_ref()?).ok().filter(|file| file.is_file() || !file.exists())?;
+        let file = std::path::absolute(self.output.as_ref()?)
+            .ok()
+            .filter(|file| file.is_file() || !file.exists())?;
         file.parent().map(PathBuf::from)
     }
 

@@ -26,7 +26,9 @@ pub enum Command {
         output: Output,
     },
     /// Measure the quantity and novelty of mined tuples, or draw a sample for raters
-    #[command(after_help = "Examples:\n  aserdex evaluate tuples.tsv --seeds seeds.tsv --test held-out.tsv\n  aserdex evaluate tuples.tsv --seeds seeds.tsv --sample 200 -o sheet.csv")]
+    #[command(
+        after_help = "Examples:\n  aserdex evaluate tuples.tsv --seeds seeds.tsv --test held-out.tsv\n  aserdex evaluate tuples.tsv --seeds seeds.tsv --sample 200 -o sheet.csv"
+    )]
     Evaluate {
         /// The output of `mine`
         tuples: PathBuf,
@@ -59,17 +61,27 @@ impl Command {
         match self {
             Self::Lookup { tuples, texts, per_line, output } => {
                 let (texts, table) = (read_lines(&texts)?, TupleTable::read(&tuples, &Bar::new())?);
-                let of_line = |(line, text): (usize, &String)| table.lookup(text).into_iter().take(per_line.unwrap_or(usize::MAX)).map(move |tuple| Ok(OnLine { line, tuple }));
-                output.list(&["line", "head", "relation", "tail", "score"], (1..).zip(&texts).flat_map(of_line))
+                let of_line = |(line, text): (usize, &String)| {
+                    table
+                        .lookup(text)
+                        .into_iter()
+                        .take(per_line.unwrap_or(usize::MAX))
+                        .map(move |tuple| Ok(OnLine { line, tuple }))
+                };
+                output
+                    .list(&["line", "head", "relation", "tail", "score"], (1..).zip(&texts).flat_map(of_line))
             }
             Self::Evaluate { tuples, seeds, sample: Some(size), random_seed, output, .. } => {
                 let sheet = sample(&tuples, &seeds, size, random_seed, &Bar::new())?;
-                Output { header: true, ..output }.list(&["relation", "head", "tail", "label"], sheet.iter().map(Ok))
+                Output { header: true, ..output }
+                    .list(&["relation", "head", "tail", "label"], sheet.iter().map(Ok))
             }
             Self::Evaluate { tuples, seeds, test, output, .. } => {
                 let measures = evaluate(&tuples, &seeds, test.as_deref(), &Bar::new())?;
                 let mut columns = vec!["relation", "tuples", "words", "novel_tuples", "novel_concepts"];
-                columns.extend(test.iter().flat_map(|_| ["hits_1000", "hits_10000", "hits_100000", "hits", "recall"]));
+                columns.extend(
+                    test.iter().flat_map(|_| ["hits_1000", "hits_10000", "hits_100000", "hits", "recall"]),
+                );
                 output.list(&columns, measures.iter().map(Ok))
             }
         }

@@ -54,7 +54,11 @@ impl Lemma {
             (Self::PERSONAL, english::is_personal_pronoun(text)),
             (Self::INDEFINITE, matches!(text, "a" | "an")),
         ];
-        Self(Self::READ | classes.iter().map(|&(bit, is)| if is { bit } else { 0 }).sum::<u32>() | in_model.map_or(0, |id| id + 1))
+        Self(
+            Self::READ
+                | classes.iter().map(|&(bit, is)| if is { bit } else { 0 }).sum::<u32>()
+                | in_model.map_or(0, |id| id + 1),
+        )
     }
 
     #[inline]
@@ -113,7 +117,10 @@ impl<'a> Vocabulary<'a> {
 
     /// The seeds' concept that has the words of one of the index's.
     pub fn known(&self, concept: Concept, knowledge: &Knowledge<'_>) -> Result<Option<ConceptId>> {
-        let words = concept.words().map(|word| Ok(self.lemma(word)?.in_model())).collect::<Result<SmallVec<[_; 4]>>>()?;
+        let words = concept
+            .words()
+            .map(|word| Ok(self.lemma(word)?.in_model()))
+            .collect::<Result<SmallVec<[_; 4]>>>()?;
         Ok(knowledge.concept(words.into_iter()))
     }
 
@@ -191,7 +198,8 @@ impl Clause {
             if word.lemma.is(Lemma::NEGATOR) {
                 self.deny(word.head.unwrap_or(at));
             } else if word.lemma.is(Lemma::DENIES) {
-                each(word.dependents & !self.by_dep[Dep::Nsubj as usize]).for_each(|complement| self.deny(complement));
+                each(word.dependents & !self.by_dep[Dep::Nsubj as usize])
+                    .for_each(|complement| self.deny(complement));
             }
         }
         Ok(true)
@@ -216,10 +224,13 @@ impl Clause {
     /// a third-person pronoun for one, goes on about the first's.
     pub fn shares_subject(&self) -> bool {
         let roots = (0..self.words.len()).filter(|&at| self.words[at].dep == Dep::Root);
-        let mut subjects = roots.map(|root| each(self.under(root, Dep::Nsubj)).next().map(|at| self.words[at]));
+        let mut subjects =
+            roots.map(|root| each(self.under(root, Dep::Nsubj)).next().map(|at| self.words[at]));
         match (subjects.next().flatten(), subjects.next().flatten()) {
             (Some(first), Some(second)) => {
-                let refers_to = |pronoun: Word, noun: Word| pronoun.upos == Upos::Pron && !pronoun.lemma.is(Lemma::PERSONAL) && noun.upos.is_noun();
+                let refers_to = |pronoun: Word, noun: Word| {
+                    pronoun.upos == Upos::Pron && !pronoun.lemma.is(Lemma::PERSONAL) && noun.upos.is_noun()
+                };
                 first.id == second.id || refers_to(first, second) || refers_to(second, first)
             }
             _ => true,

@@ -14,7 +14,21 @@ pub(super) const PERSON: &str = "person";
 const ABSENT_PERSON: WordId = WordId(u32::MAX - 1);
 
 /// Words of an index or of a model. Each is stored plus 1, so that concepts order as their texts do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    FromBytes,
+    IntoBytes,
+    Immutable,
+    KnownLayout,
+)]
 #[repr(transparent)]
 pub(super) struct Concept([u32; MAX_CONCEPT_WORDS]);
 

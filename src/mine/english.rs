@@ -2,7 +2,10 @@
 
 /// Words that seeds have and concepts do not.
 pub(super) fn is_determiner(lemma: &str) -> bool {
-    matches!(lemma, "a" | "an" | "the" | "my" | "your" | "his" | "her" | "its" | "our" | "their" | "'s" | "’s")
+    matches!(
+        lemma,
+        "a" | "an" | "the" | "my" | "your" | "his" | "her" | "its" | "our" | "their" | "'s" | "’s"
+    )
 }
 
 /// Pronouns that stand for a person. `they` is left out: in most text it stands for things.
@@ -23,12 +26,40 @@ pub(super) fn is_locative(lemma: &str) -> bool {
 
 /// Words that deny the word that they depend on.
 pub(super) fn is_negator(lemma: &str) -> bool {
-    matches!(lemma, "not" | "n't" | "no" | "never" | "neither" | "nor" | "rarely" | "seldom" | "hardly" | "non" | "nobody" | "none" | "nothing" | "cannot")
+    matches!(
+        lemma,
+        "not"
+            | "n't"
+            | "no"
+            | "never"
+            | "neither"
+            | "nor"
+            | "rarely"
+            | "seldom"
+            | "hardly"
+            | "non"
+            | "nobody"
+            | "none"
+            | "nothing"
+            | "cannot"
+    )
 }
 
 /// Words that deny what depends on them: "unable to fly", "lacks wings".
 pub(super) fn denies_its_complement(lemma: &str) -> bool {
-    matches!(lemma, "unable" | "incapable" | "inability" | "fail" | "failure" | "refuse" | "lack" | "impossible" | "absence" | "devoid")
+    matches!(
+        lemma,
+        "unable"
+            | "incapable"
+            | "inability"
+            | "fail"
+            | "failure"
+            | "refuse"
+            | "lack"
+            | "impossible"
+            | "absence"
+            | "devoid"
+    )
 }
 
 /// Verbs that say nothing without their complement.

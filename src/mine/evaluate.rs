@@ -110,18 +110,26 @@ struct Tally {
 /// println!("{:?}", measures.last());
 /// # Ok::<(), aserdex::Error>(())
 /// ```
-pub fn evaluate(tuples: &Path, seeds: &Path, test: Option<&Path>, progress: &dyn Progress) -> Result<Vec<Measures>> {
+pub fn evaluate(
+    tuples: &Path,
+    seeds: &Path,
+    test: Option<&Path>,
+    progress: &dyn Progress,
+) -> Result<Vec<Measures>> {
     let mut facts = Facts::default();
     let seeds = facts.read(seeds, progress)?;
     let seed_concepts = facts.concepts.iter().len() as u32;
     let test = test.map(|test| Ok::<_, crate::Error>(&facts.read(test, progress)? - &seeds)).transpose()?;
 
-    let (mut seen, mut tallies, mut all) = (HashSet::default(), BTreeMap::new(), Tally { name: "all".into(), ..Tally::default() });
+    let (mut seen, mut tallies, mut all) =
+        (HashSet::default(), BTreeMap::new(), Tally { name: "all".into(), ..Tally::default() });
     read_tuples(tuples, &TupleOptions::default(), progress, |tuple| {
         let fact @ [relation, head, tail] = facts.number(&tuple);
         if seen.insert(fact) {
             let hit = test.as_ref().is_some_and(|test| test.contains(&fact)).then_some(all.novel);
-            let own = tallies.entry(relation).or_insert_with(|| Tally { name: tuple.relation.into(), ..Tally::default() });
+            let own = tallies
+                .entry(relation)
+                .or_insert_with(|| Tally { name: tuple.relation.into(), ..Tally::default() });
             for tally in [own, &mut all] {
                 tally.tuples += 1;
                 tally.novel += u64::from(!seeds.contains(&fact));
@@ -134,39 +142,65 @@ pub fn evaluate(tuples: &Path, seeds: &Path, test: Option<&Path>, progress: &dyn
 
     let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
     let measures = |relation: Option<u32>, tally: Tally| {
-        let words: HashSet<_> = tally.concepts.iter().flat_map(|&concept| facts.concepts.get(concept as usize).split(' ')).collect();
+        let words: HashSet<_> = tally
+            .concepts
+            .iter()
+            .flat_map(|&concept| facts.concepts.get(concept as usize).split(' '))
+            .collect();
         let within = |depth| tally.hits.partition_point(|&place| place < depth) as u64;
         Measures {
             tuples: tally.tuples,
             words: words.len() as u64,
             novel_tuples: share(tally.novel as usize, tally.tuples as usize),
-            novel_concepts: share(tally.concepts.iter().filter(|&&concept| concept >= seed_concepts).count(), tally.concepts.len()),
+            novel_concepts: share(
+                tally.concepts.iter().filter(|&&concept| concept >= seed_concepts).count(),
+                tally.concepts.len(),
+            ),
             hits: test.as_ref().map(|test| Hits {
                 hits_1000: within(1_000),
                 hits_10000: within(10_000),
                 hits_100000: within(100_000),
                 hits: within(u64::MAX),
-                recall: share(tally.hits.len(), test.iter().filter(|fact| relation.is_none_or(|relation| fact[0] == relation)).count()),
+                recall: share(
+                    tally.hits.len(),
+                    test.iter().filter(|fact| relation.is_none_or(|relation| fact[0] == relation)).count(),
+                ),
             }),
             relation: tally.name,
         }
     };
-    let mut rows: Vec<_> = tallies.into_iter().map(|(relation, tally)| measures(Some(relation), tally)).collect();
+    let mut rows: Vec<_> =
+        tallies.into_iter().map(|(relation, tally)| measures(Some(relation), tally)).collect();
     rows.sort_by(|a, b| a.relation.cmp(&b.relation));
     rows.push(measures(None, all));
     Ok(rows)
 }
 
 /// A random sample of the tuples that are no seeds, shuffled and without their scores.
-pub fn sample(tuples: &Path, seeds: &Path, size: usize, random_seed: u64, progress: &dyn Progress) -> Result<Vec<Unrated>> {
+pub fn sample(
+    tuples: &Path,
+    seeds: &Path,
+    size: usize,
+    random_seed: u64,
+    progress: &dyn Progress,
+) -> Result<Vec<Unrated>> {
     let mut facts = Facts::default();
     let mut seen = facts.read(seeds, progress)?;
     let mut least = BinaryHeap::new();
     read_tuples(tuples, &TupleOptions::default(), progress, |tuple| {
-        let lot = xxh3_64_with_seed([tuple.relation, tuple.head, tuple.tail].join("\t").as_bytes(), random_seed);
+        let lot =
+            xxh3_64_with_seed([tuple.relation, tuple.head, tuple.tail].join("\t").as_bytes(), random_seed);
         let is_drawn = least.len() < size || least.peek().is_some_and(|&(greatest, _)| lot < greatest);
         if is_drawn && seen.insert(facts.number(&tuple)) {
-            least.push((lot, Unrated { relation: tuple.relation.into(), head: tuple.head.into(), tail: tuple.tail.into(), label: None }));
+            least.push((
+                lot,
+                Unrated {
+                    relation: tuple.relation.into(),
+                    head: tuple.head.into(),
+                    tail: tuple.tail.into(),
+                    label: None,
+                },
+            ));
             if least.len() > size {
                 least.pop();
             }

@@ -18,8 +18,14 @@ pub(super) struct Focus(pub [Option<Concept>; 2]);
 
 impl Focus {
     /// `None` if the index lacks a word, of which `notes` hears.
-    pub fn of_phrases(miner: &Miner<'_>, phrases: [&Option<String>; 2], exact: bool, notes: &dyn Progress) -> Result<Option<Self>> {
-        let lemmatiser = Lemmatiser { index: miner.index, exact, generalise: miner.model.method() == Method::Default };
+    pub fn of_phrases(
+        miner: &Miner<'_>,
+        phrases: [&Option<String>; 2],
+        exact: bool,
+        notes: &dyn Progress,
+    ) -> Result<Option<Self>> {
+        let lemmatiser =
+            Lemmatiser { index: miner.index, exact, generalise: miner.model.method() == Method::Default };
         let mut focus = Self([None; 2]);
         for (end, phrase) in focus.0.iter_mut().zip(phrases) {
             let Some(phrase) = phrase else { continue };
@@ -48,7 +54,8 @@ impl Focus {
     /// The graphs in which to look.
     pub fn tasks(&self, miner: &Miner<'_>) -> Result<Vec<Task>> {
         let index = miner.index;
-        let mut holders = self.0.iter().flatten().map(|&concept| holders(miner, concept)).collect::<Result<Vec<_>>>()?;
+        let mut holders =
+            self.0.iter().flatten().map(|&concept| holders(miner, concept)).collect::<Result<Vec<_>>>()?;
         holders.sort_by_key(RoaringBitmap::len);
         let (eventualities, mut pairs) = match &holders[..] {
             [] => return Ok(Task::all(index)),
@@ -61,7 +68,9 @@ impl Focus {
                 pairs.extend((other.contains(pair.head.0) || other.contains(pair.tail.0)).then_some(id));
             }
         }
-        Ok(Task::of(Kind::Eventuality, &eventualities.into_iter().collect::<Vec<_>>()).chain(Task::of(Kind::Pair, &pairs)).collect())
+        Ok(Task::of(Kind::Eventuality, &eventualities.into_iter().collect::<Vec<_>>())
+            .chain(Task::of(Kind::Pair, &pairs))
+            .collect())
     }
 }
 

@@ -34,7 +34,8 @@ impl Familiarity {
     /// For each end: 0 if it is unknown, 2 if it has that role in the relation, else 1.
     #[inline]
     pub fn level(self, relation: u32) -> usize {
-        let [head, tail] = self.0.map(|roles| roles.map_or(0, |roles| 1 + usize::from(roles & relation_bit(relation) != 0)));
+        let [head, tail] =
+            self.0.map(|roles| roles.map_or(0, |roles| 1 + usize::from(roles & relation_bit(relation) != 0)));
         head * 3 + tail
     }
 }
@@ -64,7 +65,8 @@ impl Gate {
     pub fn admitted<'u>(&self, uses: &'u [Use], familiarity: Familiarity) -> impl Iterator<Item = &'u Use> {
         // Lifts rise with familiarity, so this bounds them.
         let [head, tail] = familiarity.0.map(|roles| roles.map_or(0, |roles| 1 + usize::from(roles != 0)));
-        let hopeful = uses.iter().take_while(move |used| self.chance(used.plausibility, head * 3 + tail).is_some());
+        let hopeful =
+            uses.iter().take_while(move |used| self.chance(used.plausibility, head * 3 + tail).is_some());
         hopeful.filter(move |used| self.chance(used.plausibility, familiarity.level(used.relation)).is_some())
     }
 }

@@ -89,7 +89,10 @@ impl TupleTable {
     /// between them.
     pub fn lookup(&self, text: &str) -> Vec<Relevant<'_>> {
         let mut found = Vec::new();
-        match text.split_once('\t').filter(|(left, right)| !left.trim().is_empty() && !right.trim().is_empty()) {
+        match text
+            .split_once('\t')
+            .filter(|(left, right)| !left.trim().is_empty() && !right.trim().is_empty())
+        {
             Some((left, right)) => {
                 let (left, right) = (self.concepts(left), self.concepts(right));
                 found.extend(self.between(&left, &right).chain(self.between(&right, &left)));
@@ -100,7 +103,12 @@ impl TupleTable {
             }
         }
         let mut relevant = found.into_iter().map(|at| self.relevant(&self.entries[at])).collect_vec();
-        relevant.sort_by(|a, b| b.score.partial_cmp(&a.score).unwrap_or(std::cmp::Ordering::Equal).then((a.head, a.relation, a.tail).cmp(&(b.head, b.relation, b.tail))));
+        relevant.sort_by(|a, b| {
+            b.score
+                .partial_cmp(&a.score)
+                .unwrap_or(std::cmp::Ordering::Equal)
+                .then((a.head, a.relation, a.tail).cmp(&(b.head, b.relation, b.tail)))
+        });
         relevant.dedup();
         relevant
     }
@@ -133,7 +141,10 @@ impl TupleTable {
                 let lemmas = lemma::candidates(&token).into_iter().chain([token.to_string()]);
                 let words = lemmas.filter_map(|lemma| self.words.find(&lemma)).collect_vec();
                 let steps = open.iter().chain([&0]).cartesian_product(&words);
-                let longer = steps.filter_map(|(&prefix, &word)| self.trie.get(&(prefix, word as u32)).copied()).unique().collect_vec();
+                let longer = steps
+                    .filter_map(|(&prefix, &word)| self.trie.get(&(prefix, word as u32)).copied())
+                    .unique()
+                    .collect_vec();
                 found.extend(&longer);
                 if !english::is_determiner(&token) {
                     open = longer;

@@ -16,7 +16,9 @@ use crate::query::search::{Matcher, Request, Scratch};
 use crate::{Index, Kind, Progress, Result, Sense};
 
 /// A head and a tail that a pattern joins in a graph. Matches sort by tuple.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, FromBytes, IntoBytes, Immutable, KnownLayout,
+)]
 #[repr(C)]
 pub(super) struct Match {
     pub ends: [Concept; 2],
@@ -48,7 +50,10 @@ impl Match {
 
     /// How far its concepts are from the words of the graph: the fewer, the plainer as evidence.
     pub fn departures(&self) -> u32 {
-        self.forms.iter().map(|bits| (bits & (form::SHORTENED | form::INCOMPLETE | form::PRONOUN)).count_ones()).sum()
+        self.forms
+            .iter()
+            .map(|bits| (bits & (form::SHORTENED | form::INCOMPLETE | form::PRONOUN)).count_ones())
+            .sum()
     }
 }
 
@@ -60,10 +65,19 @@ pub(super) fn has_sense(pair: PairRecord) -> bool {
 /// A graph that may support a tuple, with its frequency as support: an eventuality as often as it
 /// is asserted, or a pair by the weight of its senses.
 #[inline]
-pub(super) fn supporting<'a>(index: &'a Index, kind: Kind, id: GraphId, buffer: &'a mut Vec<Token>) -> Result<Option<(Structure<'a>, f32)>> {
+pub(super) fn supporting<'a>(
+    index: &'a Index,
+    kind: Kind,
+    id: GraphId,
+    buffer: &'a mut Vec<Token>,
+) -> Result<Option<(Structure<'a>, f32)>> {
     let frequency = match kind {
         Kind::Pair if !has_sense(index.pair(id)?) => 0.0,
-        Kind::Pair => index.sense_weights(id)?.filter(|&(sense, _)| sense != Sense::CoOccurrence).map(|(_, weight)| weight).sum(),
+        Kind::Pair => index
+            .sense_weights(id)?
+            .filter(|&(sense, _)| sense != Sense::CoOccurrence)
+            .map(|(_, weight)| weight)
+            .sum(),
         _ => index.asserted_frequency(id)? as f32,
     };
     Ok(if frequency > 0.0 { Some((index.structure(kind, id, buffer)?, frequency)) } else { None })
@@ -82,7 +96,13 @@ pub(super) struct Task {
 impl Task {
     /// Tasks that cover every graph that is mined.
     pub fn all(index: &Index) -> Vec<Self> {
-        let of_kind = |kind| chunks(index.count(kind), 4096).into_iter().map(move |range| Self { kind, range, listed: Vec::new() });
+        let of_kind = |kind| {
+            chunks(index.count(kind), 4096).into_iter().map(move |range| Self {
+                kind,
+                range,
+                listed: Vec::new(),
+            })
+        };
         MINED.into_iter().flat_map(of_kind).collect()
     }
 
@@ -98,10 +118,18 @@ impl Task {
 
 /// Runs `work` on the tasks on all threads, and hands the results to `sink` in order. Few results are
 /// held at a time.
-pub(super) fn in_waves<I: Sync, T: Send>(tasks: &[I], progress: &dyn Progress, work: impl Fn(&I) -> Result<T> + Sync, mut sink: impl FnMut(T) -> Result<()> + Send) -> Result<()> {
+pub(super) fn in_waves<I: Sync, T: Send>(
+    tasks: &[I],
+    progress: &dyn Progress,
+    work: impl Fn(&I) -> Result<T> + Sync,
+    mut sink: impl FnMut(T) -> Result<()> + Send,
+) -> Result<()> {
     let mut done = Vec::new();
     for wave in tasks.chunks(8 * rayon::current_num_threads()) {
-        let (sunk, next) = rayon::join(|| done.drain(..).try_for_each(&mut sink), || wave.par_iter().with_max_len(1).map(&work).collect::<Result<Vec<_>>>());
+        let (sunk, next) = rayon::join(
+            || done.drain(..).try_for_each(&mut sink),
+            || wave.par_iter().with_max_len(1).map(&work).collect::<Result<Vec<_>>>(),
+        );
         sunk?;
         done = next?;
         progress.advance(wave.len() as u64)?;
@@ -120,27 +148,47 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(index: &'a Index, knowledge: Knowledge<'a>, shapes: &'a [Shape], method: Method) -> Result<Self> {
+    pub fn new(
+        index: &'a Index,
+        knowledge: Knowledge<'a>,
+        shapes: &'a [Shape],
+        method: Method,
+    ) -> Result<Self> {
         let matcher = |kind| {
             let of_kind = (0..).zip(shapes).filter(|(_, shape)| shape.kind == kind);
-            let (numbers, requests): (Vec<u32>, Vec<Request>) = of_kind.map(|(number, shape)| (number, shape.request.clone())).unzip();
+            let (numbers, requests): (Vec<u32>, Vec<Request>) =
+                of_kind.map(|(number, shape)| (number, shape.request.clone())).unzip();
             Matcher::new(index, &requests).map(|matcher| (matcher, numbers))
         };
         let matchers = [matcher(Kind::Eventuality)?, matcher(Kind::Pair)?];
-        Ok(Self { vocabulary: Vocabulary::new(index, Some(knowledge.words))?, knowledge, shapes, method, matchers })
+        Ok(Self {
+            vocabulary: Vocabulary::new(index, Some(knowledge.words))?,
+            knowledge,
+            shapes,
+            method,
+            matchers,
+        })
     }
 
     /// Calls `found` with each match in some graphs, and the two mentions that it joins.
     #[inline]
-    pub fn each_match(&self, kind: Kind, ids: impl Iterator<Item = GraphId>, mut found: impl FnMut(Match, [&Mention; 2])) -> Result<()> {
+    pub fn each_match(
+        &self,
+        kind: Kind,
+        ids: impl Iterator<Item = GraphId>,
+        mut found: impl FnMut(Match, [&Mention; 2]),
+    ) -> Result<()> {
         let (matcher, numbers) = &self.matchers[usize::from(kind == Kind::Pair)];
         if numbers.is_empty() {
             return Ok(());
         }
-        let (mut buffer, mut scratch, mut clause, mut mentions) = (Vec::new(), Scratch::default(), Clause::default(), Mentions::default());
+        let (mut buffer, mut scratch, mut clause, mut mentions) =
+            (Vec::new(), Scratch::default(), Clause::default(), Mentions::default());
         let (mut hits, mut positions) = (Vec::new(), Vec::new());
         for id in ids {
-            let Some((graph, frequency)) = supporting(self.vocabulary.index, kind, id, &mut buffer)? else { continue };
+            let Some((graph, frequency)) = supporting(self.vocabulary.index, kind, id, &mut buffer)? else {
+                continue;
+            };
             let is_default = self.method == Method::Default;
             if is_default && !clause.read(graph, &self.vocabulary)? {
                 continue;
@@ -152,12 +200,28 @@ impl<'a> Finder<'a> {
                 positions.extend_from_slice(bound);
             })?;
             mentions.clear(&clause);
-            let subjects = if is_default && kind == Kind::Pair && clause.shares_subject() { Subjects::Same } else { Subjects::Different };
+            let subjects = if is_default && kind == Kind::Pair && clause.shares_subject() {
+                Subjects::Same
+            } else {
+                Subjects::Different
+            };
             for (number, bound) in hits.drain(..) {
                 let (shape, bound) = (&self.shapes[number as usize], &positions[bound]);
                 let mut report = |ends: [&Mention; 2]| {
-                    let (forms, in_pair, past) = (ends.map(|end| end.form), u8::from(kind == Kind::Pair), u8::from(clause.past));
-                    found(Match { ends: ends.map(|end| end.concept), in_pair, past, forms, graph: id, shape: number, frequency: frequency.to_bits() }, ends);
+                    let (forms, in_pair, past) =
+                        (ends.map(|end| end.form), u8::from(kind == Kind::Pair), u8::from(clause.past));
+                    found(
+                        Match {
+                            ends: ends.map(|end| end.concept),
+                            in_pair,
+                            past,
+                            forms,
+                            graph: id,
+                            shape: number,
+                            frequency: frequency.to_bits(),
+                        },
+                        ends,
+                    );
                 };
                 if !is_default {
                     let [head, tail] = [HEAD, TAIL].map(|end| self.spelt_out(graph, shape, end, bound));
@@ -172,9 +236,12 @@ impl<'a> Finder<'a> {
 
     /// The words under the nodes of one end, in sentence order.
     fn spelt_out(&self, graph: Structure<'_>, shape: &Shape, end: usize, bound: &[u16]) -> Result<Mention> {
-        let mut places: SmallVec<[u16; 4]> = shape.ends[end].iter().map(|&node| bound[usize::from(node)]).collect();
+        let mut places: SmallVec<[u16; 4]> =
+            shape.ends[end].iter().map(|&node| bound[usize::from(node)]).collect();
         places.sort_unstable();
-        let word = |&at: &u16| Ok(self.vocabulary.index.lexemes().get(graph.tokens()[usize::from(at)].lexeme.at())?.word);
+        let word = |&at: &u16| {
+            Ok(self.vocabulary.index.lexemes().get(graph.tokens()[usize::from(at)].lexeme.at())?.word)
+        };
         let words = places.iter().map(word).collect::<Result<SmallVec<[_; 4]>>>()?;
         let concept = Concept::new(words).expect("a shape has one to four nodes at each end");
         Ok(Mention { concept, covers: 0, known: self.vocabulary.known(concept, &self.knowledge)?, form: 0 })
@@ -182,7 +249,15 @@ impl<'a> Finder<'a> {
 
     /// Reports each head and tail that grow from a match and leave its other words alone.
     #[inline]
-    fn grown(&self, graph: Structure<'_>, clause: &Clause, mentions: &mut Mentions, shape: &Shape, bound: &[u16], mut report: impl FnMut([&Mention; 2])) -> Result<()> {
+    fn grown(
+        &self,
+        graph: Structure<'_>,
+        clause: &Clause,
+        mentions: &mut Mentions,
+        shape: &Shape,
+        bound: &[u16],
+        mut report: impl FnMut([&Mention; 2]),
+    ) -> Result<()> {
         let all = bound.iter().fold(0, |all: Positions, at| all | 1 << at);
         if all & clause.denied != 0 {
             return Ok(());
@@ -199,7 +274,9 @@ impl<'a> Finder<'a> {
         };
         let ((heads, not_head), (tails, not_tail)) = (grow(HEAD)?, grow(TAIL)?);
         for head in mentions.all[heads].iter().filter(|head| head.covers & not_head == 0) {
-            for tail in mentions.all[tails.clone()].iter().filter(|tail| tail.covers & (not_tail | head.covers) == 0) {
+            for tail in
+                mentions.all[tails.clone()].iter().filter(|tail| tail.covers & (not_tail | head.covers) == 0)
+            {
                 if head.differs_from(tail) {
                     report([head, tail]);
                 }

@@ -67,7 +67,13 @@ impl Mentions {
 
     /// Where in [`all`](Self::all) the mentions anchored at a word are.
     #[inline]
-    pub fn at(&mut self, anchor: usize, clause: &Clause, vocabulary: &Vocabulary<'_>, knowledge: &Knowledge<'_>) -> Result<Range<usize>> {
+    pub fn at(
+        &mut self,
+        anchor: usize,
+        clause: &Clause,
+        vocabulary: &Vocabulary<'_>,
+        knowledge: &Knowledge<'_>,
+    ) -> Result<Range<usize>> {
         if let Some(range) = &self.by_word[anchor] {
             return Ok(range.clone());
         }
@@ -105,8 +111,11 @@ impl Maker<'_> {
             word => (word.id, word.lemma),
         });
         let is_fit = |(_, lemma): (WordId, Lemma)| lemma.is(Lemma::WORDLIKE) && !lemma.is(Lemma::EMPTY);
-        let is_impersonal = |&at: &usize| self.clause.words[at].upos == Upos::Pron && !self.clause.words[at].lemma.is(Lemma::PERSONAL);
-        if covers & self.clause.denied != 0 || !words.clone().all(is_fit) || places.iter().any(is_impersonal) {
+        let is_impersonal = |&at: &usize| {
+            self.clause.words[at].upos == Upos::Pron && !self.clause.words[at].lemma.is(Lemma::PERSONAL)
+        };
+        if covers & self.clause.denied != 0 || !words.clone().all(is_fit) || places.iter().any(is_impersonal)
+        {
             return;
         }
         let Some(concept) = Concept::new(words.clone().map(|(id, _)| id)) else { return };
@@ -122,25 +131,34 @@ impl Maker<'_> {
         let mut readings = SmallVec::new();
         let parts = |at| clause.under(at, Dep::Compound) | clause.under(at, Dep::Flat);
         let whole = each(parts(at)).fold(parts(at) | 1 << at, |whole, part| whole | parts(part));
-        let of = each(clause.under(at, Dep::Nmod)).find(|&noun| noun > at && clause.under(noun, Dep::Case) != 0);
+        let of =
+            each(clause.under(at, Dep::Nmod)).find(|&noun| noun > at && clause.under(noun, Dep::Case) != 0);
         match word.upos {
             Upos::Pron => readings.push((Places::from_slice(&[at]), form::PRONOUN)),
-            Upos::Propn if word.dep == Dep::Flat || word.dep == Dep::Compound && word.head.is_some_and(|head| clause.words[head].upos == Upos::Propn) => {}
+            Upos::Propn
+                if word.dep == Dep::Flat
+                    || word.dep == Dep::Compound
+                        && word.head.is_some_and(|head| clause.words[head].upos == Upos::Propn) => {}
             Upos::Propn => {
                 let adjectives = clause.under(at, Dep::Amod);
                 let form = form::NAME | if of.is_some() { form::INCOMPLETE } else { 0 };
-                readings.push((each(whole).collect(), form | if adjectives != 0 { form::SHORTENED } else { 0 }));
+                readings
+                    .push((each(whole).collect(), form | if adjectives != 0 { form::SHORTENED } else { 0 }));
                 if adjectives != 0 {
                     readings.push((each(whole | adjectives).collect(), form | form::VOUCHED));
                 }
             }
             Upos::Noun => {
                 let determiner = each(clause.under(at, Dep::Det)).next().map(|at| clause.words[at].lemma);
-                let is_generic = determiner.map_or(word.plural && clause.under(at, Dep::Nummod) == 0, |lemma| lemma.is(Lemma::INDEFINITE));
+                let is_generic = determiner
+                    .map_or(word.plural && clause.under(at, Dep::Nummod) == 0, |lemma| {
+                        lemma.is(Lemma::INDEFINITE)
+                    });
                 let base = if is_generic { form::GENERIC } else { 0 };
                 let form = base | if of.is_some() { form::INCOMPLETE } else { 0 };
                 let adjectives = clause.under(at, Dep::Amod) & ((1 << at) - 1);
-                let shortened = |kept: Positions| if (whole | adjectives) & !kept != 0 { form::SHORTENED } else { 0 };
+                let shortened =
+                    |kept: Positions| if (whole | adjectives) & !kept != 0 { form::SHORTENED } else { 0 };
                 readings.push((Places::from_slice(&[at]), form | shortened(1 << at)));
                 if whole != 1 << at {
                     readings.push((each(whole).collect(), form | shortened(whole)));
@@ -150,7 +168,10 @@ impl Maker<'_> {
                     readings.push((each(kept).collect(), form | shortened(kept) | form::VOUCHED));
                 }
                 if let Some(noun) = of.filter(|&noun| clause.words[noun].upos.is_noun()) {
-                    readings.push((each(1 << at | clause.under(noun, Dep::Case) | 1 << noun).collect(), base | form::VOUCHED));
+                    readings.push((
+                        each(1 << at | clause.under(noun, Dep::Case) | 1 << noun).collect(),
+                        base | form::VOUCHED,
+                    ));
                 }
             }
             _ => {}
@@ -165,7 +186,8 @@ impl Maker<'_> {
             return;
         }
         let is_particle = |&at: &usize| matches!(clause.words[at].upos, Upos::Adp | Upos::Adv | Upos::Part);
-        let verb: Places = [at].into_iter().chain(each(clause.under(at, Dep::Compound)).filter(is_particle)).collect();
+        let verb: Places =
+            [at].into_iter().chain(each(clause.under(at, Dep::Compound)).filter(is_particle)).collect();
         let objects = clause.under(at, Dep::Obj);
         let complements = clause.under(at, Dep::Xcomp) | clause.under(at, Dep::Ccomp);
         let obliques = clause.under(at, Dep::Obl);
@@ -179,9 +201,15 @@ impl Maker<'_> {
         }
         for oblique in each(obliques).filter(|&oblique| clause.under(oblique, Dep::Case) != 0) {
             let lead: Places = verb.iter().copied().chain(each(clause.under(oblique, Dep::Case))).collect();
-            self.with_nominal(&lead, oblique, form::EVENT | if objects == 0 { 0 } else { form::SHORTENED | form::VOUCHED });
+            self.with_nominal(
+                &lead,
+                oblique,
+                form::EVENT | if objects == 0 { 0 } else { form::SHORTENED | form::VOUCHED },
+            );
         }
-        for complement in each(complements).filter(|&complement| clause.words[complement].upos == Upos::Adj && objects == 0) {
+        for complement in
+            each(complements).filter(|&complement| clause.words[complement].upos == Upos::Adj && objects == 0)
+        {
             self.offer(&[&verb[..], &[complement]].concat(), form::EVENT);
         }
     }

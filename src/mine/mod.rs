@@ -21,15 +21,17 @@ mod seeds;
 
 pub use clause::MAX_MINED_WORDS;
 pub use concept::MAX_CONCEPT_WORDS;
-pub use learn::{LearnOptions, Learnt, Save, learn};
 pub use evaluate::{Hits, Measures, Unrated, evaluate, sample};
+pub use learn::{LearnOptions, Learnt, Save, learn};
 pub use lookup::{Relevant, TupleTable};
 pub use model::{Model, Pattern, Subjects};
 pub use run::{DEFAULT_MIN_SCORE, MineOptions, Support, Top, Tuple, Tuples, mine};
 pub use seeds::{MAX_RELATIONS, UnmatchedSeed};
 
 /// How patterns are chosen and tuples ranked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// Every pattern that several seeds share, and a ranker trained on the seeds
@@ -41,8 +43,4 @@ pub enum Method {
 
 fn tune(name: &str, default: f64) -> f64 {
     std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}
-
-fn vector(_index: &crate::Index, _word: crate::graph::WordId) -> crate::Result<Option<&[f32]>> {
-    Ok(None)
 }

@@ -16,7 +16,9 @@ use crate::{Index, Kind, Result};
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let words = text.split(|character: char| character.is_whitespace() || character == '_');
     let bare = words.map(|word| word.trim_matches(|character: char| !character.is_alphanumeric()));
-    bare.map(|word| word.strip_suffix("'s").or(word.strip_suffix("’s")).unwrap_or(word)).filter(|word| !word.is_empty()).map(fold)
+    bare.map(|word| word.strip_suffix("'s").or(word.strip_suffix("’s")).unwrap_or(word))
+        .filter(|word| !word.is_empty())
+        .map(fold)
 }
 
 type Words<'a> = SmallVec<[Cow<'a, str>; 8]>;
@@ -37,13 +39,19 @@ fn general_words(phrase: &str) -> Words<'_> {
         words.remove(0);
     }
     // "us" is more often the country.
-    words.iter_mut().filter(|word| english::is_personal_pronoun(word) && *word != "us").for_each(|word| *word = PERSON.into());
+    words
+        .iter_mut()
+        .filter(|word| english::is_personal_pronoun(word) && *word != "us")
+        .for_each(|word| *word = PERSON.into());
     words
 }
 
 /// The lemmas of a phrase by the rules of English alone, for comparing tuples without an index.
 pub(super) fn english_lemmas(phrase: &str) -> String {
-    general_words(phrase).iter().map(|word| lemma::candidates(word).into_iter().next().unwrap_or_else(|| word.to_string())).join(" ")
+    general_words(phrase)
+        .iter()
+        .map(|word| lemma::candidates(word).into_iter().next().unwrap_or_else(|| word.to_string()))
+        .join(" ")
 }
 
 /// Lemmatises phrases as an index has their words.
@@ -66,8 +74,14 @@ impl<'a> Lemmatiser<'a> {
         }
         if !self.exact && words.len() > 1 && words[0].ends_with("ing") {
             let verb = lemma::lemmatise(&words[0], Upos::Verb, "VBG");
-            let takes_object = tokens(phrase).skip_while(|word| *word != words[0]).nth(1).is_some_and(|next| english::is_determiner(&next));
-            if verb != lemmas[0] && (takes_object || self.graphs(&verb, &lemmas[1..])? >= self.graphs(&lemmas[0], &lemmas[1..])?) {
+            let takes_object = tokens(phrase)
+                .skip_while(|word| *word != words[0])
+                .nth(1)
+                .is_some_and(|next| english::is_determiner(&next));
+            if verb != lemmas[0]
+                && (takes_object
+                    || self.graphs(&verb, &lemmas[1..])? >= self.graphs(&lemmas[0], &lemmas[1..])?)
+            {
                 lemmas[0] = verb.into();
             }
         }
@@ -77,7 +91,9 @@ impl<'a> Lemmatiser<'a> {
     /// A word may be several, where the corpus cuts at hyphens.
     fn push_lemmas(&self, word: &str, lemmas: &mut Words<'a>) -> Result<()> {
         if let Some(reading) = Resolver::new(self.index, self.exact).readings(word)?.first() {
-            return reading.iter().try_for_each(|&word| self.index.word_text(word).map(|lemma| lemmas.push(lemma.into())));
+            return reading
+                .iter()
+                .try_for_each(|&word| self.index.word_text(word).map(|lemma| lemmas.push(lemma.into())));
         }
         let candidates = if self.exact { Vec::new() } else { lemma::candidates(word) };
         let known = candidates.iter().find_map(|lemma| self.index.word(lemma).transpose()).transpose()?;

@@ -37,10 +37,14 @@ impl FromStr for Top {
 
     fn from_str(text: &str) -> Result<Self> {
         let top = match text.strip_suffix('%') {
-            Some(share) => share.trim().parse().ok().filter(|share| (0.0..=100.0).contains(share)).map(Self::Percent),
+            Some(share) => {
+                share.trim().parse().ok().filter(|share| (0.0..=100.0).contains(share)).map(Self::Percent)
+            }
             None => text.parse().ok().map(Self::Count),
         };
-        top.ok_or_else(|| Error::Invalid(format!("`{text}` is neither a count, such as 1000, nor a share, such as 1%")))
+        top.ok_or_else(|| {
+            Error::Invalid(format!("`{text}` is neither a count, such as 1000, nor a share, such as 1%"))
+        })
     }
 }
 
@@ -121,7 +125,14 @@ struct Ranked {
 
 impl From<Scored> for Ranked {
     fn from(Scored { ends: [head, tail], relation, score, support, is_seed }: Scored) -> Self {
-        Self { rank: !score.to_bits(), head, relation, tail, is_seed: is_seed.into(), support: support.to_bits() }
+        Self {
+            rank: !score.to_bits(),
+            head,
+            relation,
+            tail,
+            is_seed: is_seed.into(),
+            support: support.to_bits(),
+        }
     }
 }
 
@@ -145,9 +156,20 @@ pub struct Tuples<'a> {
 /// }
 /// # Ok::<(), aserdex::Error>(())
 /// ```
-pub fn mine<'a>(index: &'a Index, model: &'a Model, options: &MineOptions, progress: &dyn Progress) -> Result<Tuples<'a>> {
-    let relation = options.relation.as_deref().map(|name| model.description.relation(name)).transpose().map_err(Error::Invalid)?;
-    let cuts_by_default = model.method() == Method::Default && options.top.is_none() && options.min_score.is_none();
+pub fn mine<'a>(
+    index: &'a Index,
+    model: &'a Model,
+    options: &MineOptions,
+    progress: &dyn Progress,
+) -> Result<Tuples<'a>> {
+    let relation = options
+        .relation
+        .as_deref()
+        .map(|name| model.description.relation(name))
+        .transpose()
+        .map_err(Error::Invalid)?;
+    let cuts_by_default =
+        model.method() == Method::Default && options.top.is_none() && options.min_score.is_none();
     let min_score = options.min_score.unwrap_or(if cuts_by_default { DEFAULT_MIN_SCORE } else { 0.0 });
     if min_score.is_nan() || min_score > 1.0 && model.method() == Method::Default {
         return Err(Error::Invalid(format!("--min-score {min_score} keeps nothing: scores run from 0 to 1")));
@@ -159,15 +181,35 @@ pub fn mine<'a>(index: &'a Index, model: &'a Model, options: &MineOptions, progr
         None => Vec::new(),
     };
 
-    let (scratch, memory) = (options.scratch.clone().unwrap_or_else(std::env::temp_dir), options.memory.bytes());
-    let (mut matches, mut ranked) = (Sorter::new(&scratch, memory / 5 * 2), Sorter::new(&scratch, memory / 3));
+    let (scratch, memory) =
+        (options.scratch.clone().unwrap_or_else(std::env::temp_dir), options.memory.bytes());
+    let (mut matches, mut ranked) =
+        (Sorter::new(&scratch, memory / 5 * 2), Sorter::new(&scratch, memory / 3));
     progress.stage("applying patterns", Some(tasks.len() as u64));
-    miner.collect(&tasks, &mut matches, |found, _| focus.is_some_and(|focus| focus.holds(found)), progress)?;
+    miner.collect(
+        &tasks,
+        &mut matches,
+        |found, _| focus.is_some_and(|focus| focus.holds(found)),
+        progress,
+    )?;
     let mut candidates = 0;
-    by_tuple(matches, "ranking", progress, |matches| miner.score(matches), |scored| {
-        let wanted = scored.into_iter().filter(|scored| relation.is_none_or(|relation| scored.relation == relation));
-        ranked.extend(wanted.inspect(|_| candidates += 1).filter(|scored| scored.score >= min_score).map(Ranked::from))
-    })?;
+    by_tuple(
+        matches,
+        "ranking",
+        progress,
+        |matches| miner.score(matches),
+        |scored| {
+            let wanted = scored
+                .into_iter()
+                .filter(|scored| relation.is_none_or(|relation| scored.relation == relation));
+            ranked.extend(
+                wanted
+                    .inspect(|_| candidates += 1)
+                    .filter(|scored| scored.score >= min_score)
+                    .map(Ranked::from),
+            )
+        },
+    )?;
 
     if cuts_by_default && ranked.count() < candidates {
         let (kept, all) = (HumanCount(ranked.count() as u64), HumanCount(candidates as u64));
@@ -200,26 +242,50 @@ impl<'a> Tuples<'a> {
             score: f64::from_bits(!ranked.rank),
             support: f64::from_bits(ranked.support),
             seed: ranked.is_seed == 1,
-            evidence: if self.evidence > 0 { self.supports([ranked.head, ranked.tail], ranked.relation)? } else { Vec::new() },
+            evidence: if self.evidence > 0 {
+                self.supports([ranked.head, ranked.tail], ranked.relation)?
+            } else {
+                Vec::new()
+            },
         })
     }
 
     /// A tuple's sentences, from its most precise pattern down.
     fn supports(&self, ends: [Concept; 2], relation: u32) -> Result<Vec<Support<'a>>> {
         let (miner @ Miner { index, model, finder }, focus) = (&self.miner, Focus(ends.map(Some)));
-        let familiarity = Familiarity::new([finder.vocabulary.known(ends[HEAD], &finder.knowledge)?, finder.vocabulary.known(ends[TAIL], &finder.knowledge)?], &finder.knowledge);
-        let matches = focus.tasks(miner)?.into_iter().map(|task: Task| miner.matches(task.kind, task.ids(), |found, _| focus.holds(found)));
+        let familiarity = Familiarity::new(
+            [
+                finder.vocabulary.known(ends[HEAD], &finder.knowledge)?,
+                finder.vocabulary.known(ends[TAIL], &finder.knowledge)?,
+            ],
+            &finder.knowledge,
+        );
+        let matches = focus
+            .tasks(miner)?
+            .into_iter()
+            .map(|task: Task| miner.matches(task.kind, task.ids(), |found, _| focus.holds(found)));
         let with_use = |found: Match| {
-            let mut uses = model.description.gate.admitted(&model.shapes[found.shape as usize].uses, familiarity);
+            let mut uses =
+                model.description.gate.admitted(&model.shapes[found.shape as usize].uses, familiarity);
             uses.find(|used| used.relation == relation).map(|used| (found, used))
         };
         let mut matches = matches.flatten_ok().filter_map_ok(with_use).collect::<Result<Vec<_>>>()?;
-        matches.sort_by_key(|(found, used)| (Reverse(used.plausibility.to_bits()), found.departures(), Reverse(found.frequency().to_bits()), *found));
+        matches.sort_by_key(|(found, used)| {
+            (
+                Reverse(used.plausibility.to_bits()),
+                found.departures(),
+                Reverse(found.frequency().to_bits()),
+                *found,
+            )
+        });
 
         let (mut supports, mut seen) = (Vec::new(), foldhash::HashSet::default());
         for (found, used) in matches {
             for (kind, id) in sources(index, &found)?.into_iter().filter(|&source| seen.insert(source)) {
-                supports.push(Support { source: index.evidence(kind, id)?, pattern: &model.patterns()[used.pattern as usize].pattern });
+                supports.push(Support {
+                    source: index.evidence(kind, id)?,
+                    pattern: &model.patterns()[used.pattern as usize].pattern,
+                });
                 if supports.len() == self.evidence {
                     return Ok(supports);
                 }
@@ -235,9 +301,20 @@ fn sources(index: &Index, found: &Match) -> Result<Vec<(Kind, crate::graph::Grap
         let pair = index.pair(found.graph)?;
         let of_tail = index.sources(pair.tail)?;
         let of_head = index.sources(pair.head)?.iter().map(|source| source.sentence());
-        of_head.filter(|sentence| of_tail.binary_search_by_key(sentence, |source| source.sentence()).is_ok()).collect()
+        of_head
+            .filter(|sentence| of_tail.binary_search_by_key(sentence, |source| source.sentence()).is_ok())
+            .collect()
     } else {
-        index.sources(found.graph)?.iter().filter(|source| source.is_asserted()).map(|source| source.sentence()).collect()
+        index
+            .sources(found.graph)?
+            .iter()
+            .filter(|source| source.is_asserted())
+            .map(|source| source.sentence())
+            .collect()
     };
-    Ok(if sentences.is_empty() { vec![(found.kind(), found.graph)] } else { sentences.into_iter().map(|id| (Kind::Sentence, id)).collect() })
+    Ok(if sentences.is_empty() {
+        vec![(found.kind(), found.graph)]
+    } else {
+        sentences.into_iter().map(|id| (Kind::Sentence, id)).collect()
+    })
 }

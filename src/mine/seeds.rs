@@ -69,17 +69,31 @@ fn ranked(items: Vec<String>) -> (Vec<String>, Vec<u32>) {
 
 impl Seeds {
     /// Reads a seed file and perhaps a label file. A seed of weight 0 is no seed; a label of 0 is false.
-    pub fn read(seeds: &Path, labels: Option<&Path>, options: &TupleOptions, lemmatiser: Lemmatiser<'_>, progress: &dyn Progress) -> Result<Self> {
+    pub fn read(
+        seeds: &Path,
+        labels: Option<&Path>,
+        options: &TupleOptions,
+        lemmatiser: Lemmatiser<'_>,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let (mut relations, mut phrases, mut rows) = (Interner::default(), Interner::default(), Vec::new());
         let mut spellings = Vec::new();
         for (path, is_labels) in [(Some(seeds), false), (labels, true)] {
             let Some(path) = path else { continue };
             let before = rows.len();
             read_tuples(path, options, progress, |tuple| {
-                let Some(weight) = tuple.weight.or((!is_labels).then_some(1.0)).filter(|&weight| is_labels || weight > 0.0) else { return Ok(()) };
+                let Some(weight) =
+                    tuple.weight.or((!is_labels).then_some(1.0)).filter(|&weight| is_labels || weight > 0.0)
+                else {
+                    return Ok(());
+                };
                 let relation = relations.intern(&tuple.relation.to_lowercase());
                 if relation == MAX_RELATIONS {
-                    return Err(Error::input(path.display(), tuple.line, format!("more than {MAX_RELATIONS} distinct relations, which is the limit")));
+                    return Err(Error::input(
+                        path.display(),
+                        tuple.line,
+                        format!("more than {MAX_RELATIONS} distinct relations, which is the limit"),
+                    ));
                 } else if relation == spellings.len() {
                     spellings.push(tuple.relation.to_owned());
                 }
@@ -88,11 +102,20 @@ impl Seeds {
                 Ok(())
             })?;
             if rows.len() == before {
-                let cause = if is_labels { "no row has a label. Give each a 1 or a 0 in a fourth column" } else { "no seeds: no row has a wanted relation and a weight above 0" };
+                let cause = if is_labels {
+                    "no row has a label. Give each a 1 or a 0 in a fourth column"
+                } else {
+                    "no seeds: no row has a wanted relation and a weight above 0"
+                };
                 return Err(Error::input(path.display(), None, cause));
             }
         }
-        let lemmas = phrases.iter().collect_vec().par_iter().map(|phrase| lemmatiser.lemmas(phrase)).collect::<Result<_>>()?;
+        let lemmas = phrases
+            .iter()
+            .collect_vec()
+            .par_iter()
+            .map(|phrase| lemmatiser.lemmas(phrase))
+            .collect::<Result<_>>()?;
         let ((relations, relation_places), (phrases, phrase_places)) = (ranked(spellings), ranked(lemmas));
         for row in &mut rows {
             row.relation = relation_places[row.relation as usize];
@@ -100,7 +123,9 @@ impl Seeds {
         }
         let count = rows.iter().filter(|row| row.weight > 0.0).count() as u64;
         // Of repeats, a label of false wins, and then the greatest weight.
-        rows.par_sort_by_key(|row| (row.relation, row.ends, row.weight > 0.0, std::cmp::Reverse(row.weight.to_bits())));
+        rows.par_sort_by_key(|row| {
+            (row.relation, row.ends, row.weight > 0.0, std::cmp::Reverse(row.weight.to_bits()))
+        });
         rows.dedup_by_key(|row| (row.relation, row.ends));
         let (true_tuples, false_tuples) = rows.into_iter().partition(|row| row.weight > 0.0);
         Ok(Self { relations, phrases, true_tuples, false_tuples, rows: count })
@@ -113,12 +138,21 @@ impl Seeds {
 
     /// By phrase: its words, if it has some and the index has them all.
     pub fn words(&self, index: &Index) -> Result<Vec<Option<Vec<WordId>>>> {
-        self.phrases.par_iter().map(|phrase| phrase.split(' ').map(|lemma| index.word(lemma)).collect()).collect()
+        self.phrases
+            .par_iter()
+            .map(|phrase| phrase.split(' ').map(|lemma| index.word(lemma)).collect())
+            .collect()
     }
 
     /// A seed with the reason why it gave no pattern.
     pub fn unmatched(&self, seed: &Seed, reason: String) -> UnmatchedSeed {
         let [head, tail] = seed.ends.map(|end| self.phrases[end as usize].clone());
-        UnmatchedSeed { line: seed.line, relation: self.relations[seed.relation as usize].clone(), head, tail, reason }
+        UnmatchedSeed {
+            line: seed.line,
+            relation: self.relations[seed.relation as usize].clone(),
+            head,
+            tail,
+            reason,
+        }
     }
 }

@@ -86,7 +86,13 @@ struct Found {
 /// }
 /// # Ok::<(), aserdex::Error>(())
 /// ```
-pub fn learn(index: &Index, seeds: &Path, save: Option<Save<'_>>, options: &LearnOptions, progress: &dyn Progress) -> Result<Learnt> {
+pub fn learn(
+    index: &Index,
+    seeds: &Path,
+    save: Option<Save<'_>>,
+    options: &LearnOptions,
+    progress: &dyn Progress,
+) -> Result<Learnt> {
     let Some(Save { directory, force }) = save else {
         let scratch = tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?;
         fs::create_dir(scratch.path().join(TABLES)).map_err(Error::io(scratch.path()))?;
@@ -101,13 +107,27 @@ pub fn learn(index: &Index, seeds: &Path, save: Option<Save<'_>>, options: &Lear
     Ok(learnt)
 }
 
-fn learn_into(index: &Index, path: &Path, tables: &FolderWriter, options: &LearnOptions, progress: &dyn Progress) -> Result<Learnt> {
+fn learn_into(
+    index: &Index,
+    path: &Path,
+    tables: &FolderWriter,
+    options: &LearnOptions,
+    progress: &dyn Progress,
+) -> Result<Learnt> {
     let is_default = options.method == Method::Default;
     if !is_default && options.labels.is_some() {
-        return Err(Error::Invalid("--labels trains the default method's ranker, and --method paper has none".into()));
+        return Err(Error::Invalid(
+            "--labels trains the default method's ranker, and --method paper has none".into(),
+        ));
     }
     let lemmatiser = Lemmatiser { index, exact: options.exact, generalise: is_default };
-    let seeds = Seeds::read(path, options.labels.as_deref(), &TupleOptions { relations: options.relations.clone() }, lemmatiser, progress)?;
+    let seeds = Seeds::read(
+        path,
+        options.labels.as_deref(),
+        &TupleOptions { relations: options.relations.clone() },
+        lemmatiser,
+        progress,
+    )?;
     progress.stage("describing words", None);
     tables::write(index, &seeds, is_default, tables)?;
 
@@ -126,7 +146,14 @@ fn learn_into(index: &Index, path: &Path, tables: &FolderWriter, options: &Learn
     let mut counts = vec![0; seeds.relations.len()];
     seeds.true_tuples.iter().for_each(|seed| counts[seed.relation as usize] += 1);
     let midpoints = vec![0.0; counts.len()];
-    let description = Description { method: options.method, relations: seeds.relations, seeds: counts, gate, midpoints, patterns_digest: 0 };
+    let description = Description {
+        method: options.method,
+        relations: seeds.relations,
+        seeds: counts,
+        gate,
+        midpoints,
+        patterns_digest: 0,
+    };
     let mut model = Model::unranked(description, &tables.finished(), &patterns)?;
     if is_default && !patterns.is_empty() {
         let ranker = ranker::train(index, &model, tables.path(), options.memory.bytes(), progress)?;
@@ -143,15 +170,32 @@ fn learn_into(index: &Index, path: &Path, tables: &FolderWriter, options: &Learn
 }
 
 /// Tells how the seeds fared, and returns those that gave no pattern.
-fn report(index: &Index, seeds: &Seeds, matched: &[bool], patterns: &[Pattern], progress: &dyn Progress) -> Result<Vec<UnmatchedSeed>> {
+fn report(
+    index: &Index,
+    seeds: &Seeds,
+    matched: &[bool],
+    patterns: &[Pattern],
+    progress: &dyn Progress,
+) -> Result<Vec<UnmatchedSeed>> {
     let words = seeds.words(index)?;
     let explain = |seed: &Seed| -> Result<(bool, UnmatchedSeed)> {
         let lemmas = seeds.lemmas(seed, HEAD).chain(seeds.lemmas(seed, TAIL));
         let (met, reason) = match seed.ends.map(|end| words[end as usize].as_deref()) {
-            [Some(head), Some(tail)] if index.count_with_words(Kind::Eventuality, &[head, tail].concat())? == 0 => (false, "no eventuality holds all its words".to_owned()),
-            [Some(head), Some(tail)] if head.len().max(tail.len()) > MAX_CONCEPT_WORDS => (true, format!("a concept has more than {MAX_CONCEPT_WORDS} words")),
-            [Some(_), Some(_)] => (true, "graphs hold its words, but no pattern joins its head to its tail".to_owned()),
-            _ => match lemmas.filter_map(|lemma| index.word(lemma).map(|word| word.is_none().then_some(lemma)).transpose()).next() {
+            [Some(head), Some(tail)]
+                if index.count_with_words(Kind::Eventuality, &[head, tail].concat())? == 0 =>
+            {
+                (false, "no eventuality holds all its words".to_owned())
+            }
+            [Some(head), Some(tail)] if head.len().max(tail.len()) > MAX_CONCEPT_WORDS => {
+                (true, format!("a concept has more than {MAX_CONCEPT_WORDS} words"))
+            }
+            [Some(_), Some(_)] => {
+                (true, "graphs hold its words, but no pattern joins its head to its tail".to_owned())
+            }
+            _ => match lemmas
+                .filter_map(|lemma| index.word(lemma).map(|word| word.is_none().then_some(lemma)).transpose())
+                .next()
+            {
                 Some(lemma) => (false, format!("`{}` is not in the index", lemma?)),
                 None => (false, "its head or tail has no word".to_owned()),
             },
@@ -159,7 +203,8 @@ fn report(index: &Index, seeds: &Seeds, matched: &[bool], patterns: &[Pattern], 
         Ok((met, seeds.unmatched(seed, reason)))
     };
     let missed = seeds.true_tuples.par_iter().zip(matched).filter(|(_, matched)| !**matched);
-    let (met, mut unmatched): (Vec<bool>, Vec<_>) = missed.map(|(seed, _)| explain(seed)).collect::<Result<_>>()?;
+    let (met, mut unmatched): (Vec<bool>, Vec<_>) =
+        missed.map(|(seed, _)| explain(seed)).collect::<Result<_>>()?;
     unmatched.sort_by_key(|seed| seed.line);
 
     let count = |count: usize| HumanCount(count as u64);

@@ -59,7 +59,15 @@ pub(super) fn learn(index: &Index, seeds: &Seeds, progress: &dyn Progress) -> Re
         if plausibility > LEAST_PLAUSIBILITY && pattern.usable {
             let (support, (kind, graph)) = counts[pattern][&relation];
             let (relation, example) = (seeds.relations[relation as usize].clone(), index.text(kind, graph)?);
-            patterns.push(Pattern { relation, pattern: pattern.request.clone(), plausibility, precision: None, support, subjects: Subjects::Any, example });
+            patterns.push(Pattern {
+                relation,
+                pattern: pattern.request.clone(),
+                plausibility,
+                precision: None,
+                support,
+                subjects: Subjects::Any,
+                example,
+            });
         }
     }
     Ok(Found { patterns, matched, gate: crate::mine::gate::Gate::OPEN })
@@ -78,7 +86,10 @@ fn plausibilities<'c>(counts: &'c Counts, sizes: &[u64]) -> Vec<(&'c Extracted, 
             scored.push((pattern, relation, score));
         }
     }
-    scored.into_iter().map(|(pattern, relation, score)| (pattern, relation, score / totals[relation as usize])).collect()
+    scored
+        .into_iter()
+        .map(|(pattern, relation, score)| (pattern, relation, score / totals[relation as usize]))
+        .collect()
 }
 
 /// Steps 1 and 2 for one seed: its patterns, each with its count and its first graph.
@@ -89,10 +100,15 @@ fn patterns_of_seed(index: &Index, ends: [&[WordId]; 2]) -> Result<BTreeMap<Extr
         return Ok(patterns);
     }
     for kind in MINED {
-        let graphs = if kind == Kind::Pair { pairs_across(index, ends)? } else { index.with_words(kind, &all)? };
+        let graphs =
+            if kind == Kind::Pair { pairs_across(index, ends)? } else { index.with_words(kind, &all)? };
         for id in graphs {
             let graph = index.structure(kind, id, &mut buffer)?;
-            let words = graph.tokens().iter().map(|token| Ok(index.lexemes().get(token.lexeme.at())?.word)).collect::<Result<Vec<_>>>()?;
+            let words = graph
+                .tokens()
+                .iter()
+                .map(|token| Ok(index.lexemes().get(token.lexeme.at())?.word))
+                .collect::<Result<Vec<_>>>()?;
             let [Some(head), Some(tail)] = ends.map(|end| structure(graph, &words, end)) else { continue };
             for path in shortest(graph, &head, &tail, usize::MAX) {
                 let pattern = extracted(index, graph, &words, [&head, &tail], &path)?;
@@ -112,7 +128,10 @@ fn pairs_across(index: &Index, ends: [&[WordId]; 2]) -> Result<Vec<GraphId>> {
     for near in index.with_words(Kind::Eventuality, ends[rarer])? {
         for id in index.pairs_from(near)?.map(GraphId).chain(index.pairs_to(near)?.iter().copied()) {
             let pair = index.pair(id)?;
-            if has_sense(pair) && index.holds_words(if near == { pair.head } { pair.tail } else { pair.head }, ends[1 - rarer])? {
+            if has_sense(pair)
+                && index
+                    .holds_words(if near == { pair.head } { pair.tail } else { pair.head }, ends[1 - rarer])?
+            {
                 pairs.push(id);
             }
         }
@@ -124,24 +143,39 @@ fn pairs_across(index: &Index, ends: [&[WordId]; 2]) -> Result<Vec<GraphId>> {
 
 /// The positions of some words, ascending, if each occurs once and they are connected by themselves.
 fn structure(graph: Structure<'_>, words: &[WordId], wanted: &[WordId]) -> Option<Vec<usize>> {
-    let mut places = wanted.iter().map(|word| words.iter().positions(|other| other == word).exactly_one().ok()).collect::<Option<Vec<_>>>()?;
+    let mut places = wanted
+        .iter()
+        .map(|word| words.iter().positions(|other| other == word).exactly_one().ok())
+        .collect::<Option<Vec<_>>>()?;
     places.sort_unstable();
     let mut reached = vec![places[0]];
-    while let Some(next) = graph.edges().flat_map(|edge| [(edge.head, edge.dependent), (edge.dependent, edge.head)]).find_map(|(near, far)| {
-        (reached.contains(&near) && !reached.contains(&far) && places.contains(&far)).then_some(far)
-    }) {
+    while let Some(next) = graph
+        .edges()
+        .flat_map(|edge| [(edge.head, edge.dependent), (edge.dependent, edge.head)])
+        .find_map(|(near, far)| {
+            (reached.contains(&near) && !reached.contains(&far) && places.contains(&far)).then_some(far)
+        })
+    {
         reached.push(next);
     }
     (reached.len() == places.len()).then_some(places)
 }
 
 /// The head structure, the tail structure and the path between them, as a request.
-fn extracted(index: &Index, graph: Structure<'_>, words: &[WordId], ends: [&[usize]; 2], path: &Path) -> Result<Extracted> {
+fn extracted(
+    index: &Index,
+    graph: Structure<'_>,
+    words: &[WordId],
+    ends: [&[usize]; 2],
+    path: &Path,
+) -> Result<Extracted> {
     let labels = index.labels()?;
     let inner = path.inner().collect_vec();
     let groups = [("H", ends[HEAD]), ("T", ends[TAIL]), ("X", &inner[..])];
     let name = |word: usize| {
-        let named = groups.iter().find_map(|(letter, places)| Some((letter, places.len(), places.iter().position(|&place| place == word)?)));
+        let named = groups.iter().find_map(|(letter, places)| {
+            Some((letter, places.len(), places.iter().position(|&place| place == word)?))
+        });
         let (letter, count, at) = named.expect("every word of a pattern is in one of its groups");
         if count == 1 { letter.to_string() } else { format!("{letter}{}", at + 1) }
     };
@@ -154,7 +188,8 @@ fn extracted(index: &Index, graph: Structure<'_>, words: &[WordId], ends: [&[usi
     }
     let mut used = Vec::new();
     for places in ends {
-        let within = graph.edges().filter(|edge| places.contains(&edge.head) && places.contains(&edge.dependent));
+        let within =
+            graph.edges().filter(|edge| places.contains(&edge.head) && places.contains(&edge.dependent));
         for edge in within.sorted_by_key(|edge| (edge.dependent, edge.head, labels.text(edge.label))) {
             request.edge(&name(edge.head), labels.text(edge.label), &name(edge.dependent));
             used.push(edge.label);
@@ -171,6 +206,7 @@ fn extracted(index: &Index, graph: Structure<'_>, words: &[WordId], ends: [&[usi
     Ok(Extracted {
         request: Request::from(request).to_string(),
         length: LONGEST.min(used.len() + inner.len()),
-        usable: !used.iter().any(|&label| labels.dep(label) == Dep::Det) && ends.iter().all(|places| places.len() <= MAX_CONCEPT_WORDS),
+        usable: !used.iter().any(|&label| labels.dep(label) == Dep::Det)
+            && ends.iter().all(|places| places.len() <= MAX_CONCEPT_WORDS),
     })
 }

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
+use crate::Sense;
 use crate::graph::{LabelId, Labels, Structure};
 use crate::query::search::Clauses;
-use crate::Sense;
 
 /// The crossing of one edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +50,12 @@ pub(super) fn shortest(graph: Structure<'_>, from: &[usize], to: &[usize], longe
     to.iter().for_each(|&word| distances[word] = 0);
     let crossings = || {
         let edges = graph.edges().filter(|edge| edge.label != Sense::CoOccurrence.label());
-        edges.flat_map(|edge| [(edge.head, Step { label: edge.label, up: false }, edge.dependent), (edge.dependent, Step { label: edge.label, up: true }, edge.head)])
+        edges.flat_map(|edge| {
+            [
+                (edge.head, Step { label: edge.label, up: false }, edge.dependent),
+                (edge.dependent, Step { label: edge.label, up: true }, edge.head),
+            ]
+        })
     };
     let mut length = 0;
     while !from.iter().any(|&word| distances[word] == length) {
@@ -71,11 +76,13 @@ pub(super) fn shortest(graph: Structure<'_>, from: &[usize], to: &[usize], longe
         let longer = paths.iter().flat_map(|path| {
             let end = path.steps.last().map_or(path.start, |&(_, word)| word);
             let distances = &distances;
-            crossings().filter(move |&(near, _, far)| near == end && distances[far] == left).map(|(_, step, far)| {
-                let mut path = path.clone();
-                path.steps.push((step, far));
-                path
-            })
+            crossings().filter(move |&(near, _, far)| near == end && distances[far] == left).map(
+                |(_, step, far)| {
+                    let mut path = path.clone();
+                    path.steps.push((step, far));
+                    path
+                },
+            )
         });
         paths = longer.take(MOST_PATHS).collect();
     }

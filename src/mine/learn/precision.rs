@@ -39,7 +39,11 @@ impl Sketch {
     }
 
     fn tuples(&self) -> f64 {
-        if self.0.len() < SAMPLE { self.0.len() as f64 } else { (SAMPLE - 1) as f64 * u64::MAX as f64 / self.bound() as f64 }
+        if self.0.len() < SAMPLE {
+            self.0.len() as f64
+        } else {
+            (SAMPLE - 1) as f64 * u64::MAX as f64 / self.bound() as f64
+        }
     }
 }
 
@@ -70,19 +74,30 @@ fn smoothed_precision(seeds: u64, tuples: f64) -> f64 {
     (seeds - 1) as f64 / (tuples.max(seeds as f64) + 10.0)
 }
 
-pub(super) fn measure(index: &Index, seeds: &Seeds, knowledge: Knowledge<'_>, shapes: &[Shape], least: usize, progress: &dyn Progress) -> Result<Found> {
+pub(super) fn measure(
+    index: &Index,
+    seeds: &Seeds,
+    knowledge: Knowledge<'_>,
+    shapes: &[Shape],
+    least: usize,
+    progress: &dyn Progress,
+) -> Result<Found> {
     let (sketches, found) = census(index, knowledge, shapes, progress)?;
     let mut measured = Vec::new();
     let found = found.into_iter().sorted_unstable_by_key(|&(key, _)| key).collect_vec();
-    for group in found.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)).filter(|group| group.len() >= least) {
+    for group in
+        found.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)).filter(|group| group.len() >= least)
+    {
         let ((shape, relation, _), sketch) = (group[0].0, &sketches[group[0].0.0 as usize]);
         let example = group.iter().map(|&(_, example)| example).min().unwrap_or(group[0].1);
-        let mut measure = Measured { shape: shape as usize, relation, seeds: [0; LEVELS], tuples: [0.0; LEVELS], example };
+        let mut measure =
+            Measured { shape: shape as usize, relation, seeds: [0; LEVELS], tuples: [0.0; LEVELS], example };
         for &((.., ends), _) in group {
             measure.seeds[Familiarity::without_seed(ends, relation, &knowledge).level(relation)] += 1;
         }
         for &known in sketch.0.values() {
-            measure.tuples[Familiarity::new(known, &knowledge).level(relation)] += sketch.tuples() / sketch.0.len() as f64;
+            measure.tuples[Familiarity::new(known, &knowledge).level(relation)] +=
+                sketch.tuples() / sketch.0.len() as f64;
         }
         measured.push(measure);
     }
@@ -106,7 +121,8 @@ pub(super) fn measure(index: &Index, seeds: &Seeds, knowledge: Knowledge<'_>, sh
             });
         }
     }
-    let with_pattern: foldhash::HashSet<_> = found.iter().map(|&((_, relation, ends), _)| (relation, ends)).collect();
+    let with_pattern: foldhash::HashSet<_> =
+        found.iter().map(|&((_, relation, ends), _)| (relation, ends)).collect();
     let concepts = super::tables::concepts_of(seeds, &knowledge)?;
     let gave_pattern = |seed: &crate::mine::seeds::Seed| match seed.ends.map(|end| concepts[end as usize]) {
         [Some(head), Some(tail)] => with_pattern.contains(&(seed.relation, [head, tail])),
@@ -118,7 +134,12 @@ pub(super) fn measure(index: &Index, seeds: &Seeds, knowledge: Knowledge<'_>, sh
 /// The first graph in which each shape finds each seed: by shape, relation and the seed's ends.
 type SeedsFound = HashMap<(u32, u32, [ConceptId; 2]), Example>;
 
-fn census(index: &Index, knowledge: Knowledge<'_>, shapes: &[Shape], progress: &dyn Progress) -> Result<(Vec<Sketch>, SeedsFound)> {
+fn census(
+    index: &Index,
+    knowledge: Knowledge<'_>,
+    shapes: &[Shape],
+    progress: &dyn Progress,
+) -> Result<(Vec<Sketch>, SeedsFound)> {
     use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
     let finder = Finder::new(index, knowledge, shapes, Method::Default)?;
@@ -129,12 +150,17 @@ fn census(index: &Index, knowledge: Knowledge<'_>, shapes: &[Shape], progress: &
     let work = |task: &Task| {
         let (mut sampled, mut seeds) = (Vec::new(), Vec::new());
         finder.each_match(task.kind, task.ids(), |found, mentions| {
-            let (hash, known) = (xxh3_64(found.ends.as_bytes()), [mentions[HEAD].known, mentions[TAIL].known]);
+            let (hash, known) =
+                (xxh3_64(found.ends.as_bytes()), [mentions[HEAD].known, mentions[TAIL].known]);
             if hash <= bounds[found.shape as usize].load(Relaxed) {
                 sampled.push((found.shape as usize, hash, known));
             }
             if let [Some(head), Some(tail)] = known {
-                seeds.extend(knowledge.relations_between([head, tail]).map(|relation| ((found.shape, relation, [head, tail]), (task.kind, found.graph))));
+                seeds.extend(
+                    knowledge
+                        .relations_between([head, tail])
+                        .map(|relation| ((found.shape, relation, [head, tail]), (task.kind, found.graph))),
+                );
             }
         })?;
         Ok((sampled, seeds))
@@ -169,11 +195,16 @@ fn gate(measured: &[Measured], budget: f64, least_seeds: u32) -> Gate {
         let lesser = [level.checked_sub(3), (level % 3 > 0).then(|| level - 1)];
         lifts[level] = lesser.into_iter().flatten().map(|lesser| lifts[lesser]).fold(lifts[level], f32::max);
     }
-    let by_level = |measure: &Measured| (0..LEVELS).map(|level| (measure.precision() as f32 * lifts[level], measure.tuples[level])).collect_vec();
+    let by_level = |measure: &Measured| {
+        (0..LEVELS)
+            .map(|level| (measure.precision() as f32 * lifts[level], measure.tuples[level]))
+            .collect_vec()
+    };
     let mut admitted = 0.0;
-    let last = measured.iter().flat_map(by_level).sorted_by(|a, b| b.0.total_cmp(&a.0)).find(|(_, tuples)| {
-        admitted += tuples;
-        admitted > budget
-    });
+    let last =
+        measured.iter().flat_map(by_level).sorted_by(|a, b| b.0.total_cmp(&a.0)).find(|(_, tuples)| {
+            admitted += tuples;
+            admitted > budget
+        });
     Gate { lifts, floor: last.map_or(0.0, |(chance, _)| chance), least_seeds }
 }

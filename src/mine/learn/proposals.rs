@@ -30,28 +30,47 @@ struct Proposal {
 }
 
 /// The shapes that at least `least` seeds of one relation have, in the order of their text.
-pub(super) fn propose(index: &Index, knowledge: &Knowledge<'_>, least: usize, progress: &dyn Progress) -> Result<Vec<Shape>> {
+pub(super) fn propose(
+    index: &Index,
+    knowledge: &Knowledge<'_>,
+    least: usize,
+    progress: &dyn Progress,
+) -> Result<Vec<Shape>> {
     let vocabulary = Vocabulary::new(index, Some(knowledge.words))?;
     let tasks = Task::all(index);
     progress.stage("matching seeds", Some(tasks.len() as u64));
     let mut seeds: HashMap<(Proposal, u32), SmallVec<[[ConceptId; 2]; 3]>> = HashMap::default();
-    in_waves(&tasks, progress, |task| paths_of_seeds(task, &vocabulary, knowledge), |found| {
-        for (proposal, relation, seed) in found {
-            let seeds = seeds.entry((proposal, relation)).or_default();
-            if seeds.len() < least && !seeds.contains(&seed) {
-                seeds.push(seed);
+    in_waves(
+        &tasks,
+        progress,
+        |task| paths_of_seeds(task, &vocabulary, knowledge),
+        |found| {
+            for (proposal, relation, seed) in found {
+                let seeds = seeds.entry((proposal, relation)).or_default();
+                if seeds.len() < least && !seeds.contains(&seed) {
+                    seeds.push(seed);
+                }
             }
-        }
-        Ok(())
-    })?;
-    let proposals = seeds.into_iter().filter(|(_, seeds)| seeds.len() == least).map(|((proposal, _), _)| proposal).unique();
+            Ok(())
+        },
+    )?;
+    let proposals = seeds
+        .into_iter()
+        .filter(|(_, seeds)| seeds.len() == least)
+        .map(|((proposal, _), _)| proposal)
+        .unique();
     let mut shapes = proposals.map(|proposal| proposal.shape(index)).collect::<Result<Vec<_>>>()?;
     shapes.sort_by_cached_key(|shape| (shape.request.to_string(), shape.subjects));
     Ok(shapes)
 }
 
-fn paths_of_seeds(task: &Task, vocabulary: &Vocabulary<'_>, knowledge: &Knowledge<'_>) -> Result<Vec<(Proposal, u32, [ConceptId; 2])>> {
-    let (mut found, mut buffer, mut clause, mut mentions, mut known) = (Vec::new(), Vec::new(), Clause::default(), Mentions::default(), Vec::new());
+fn paths_of_seeds(
+    task: &Task,
+    vocabulary: &Vocabulary<'_>,
+    knowledge: &Knowledge<'_>,
+) -> Result<Vec<(Proposal, u32, [ConceptId; 2])>> {
+    let (mut found, mut buffer, mut clause, mut mentions, mut known) =
+        (Vec::new(), Vec::new(), Clause::default(), Mentions::default(), Vec::new());
     for id in task.ids() {
         let Some((graph, _)) = supporting(vocabulary.index, task.kind, id, &mut buffer)? else { continue };
         if !clause.read(graph, vocabulary)? {
@@ -61,7 +80,9 @@ fn paths_of_seeds(task: &Task, vocabulary: &Vocabulary<'_>, knowledge: &Knowledg
         known.clear();
         for anchor in 0..clause.words.len() {
             let range = mentions.at(anchor, &clause, vocabulary, knowledge)?;
-            known.extend(mentions.all[range].iter().filter_map(|mention| Some((anchor, mention.known?, *mention))));
+            known.extend(
+                mentions.all[range].iter().filter_map(|mention| Some((anchor, mention.known?, *mention))),
+            );
         }
         for (&(from, head_id, head), &(to, tail_id, tail)) in known.iter().cartesian_product(&known) {
             if head.covers & tail.covers != 0 {
@@ -73,9 +94,15 @@ fn paths_of_seeds(task: &Task, vocabulary: &Vocabulary<'_>, knowledge: &Knowledg
             }
             for path in shortest(graph, &[from], &[to], LONGEST_PATH) {
                 let inner = path.inner().fold(0, |inner: Positions, at| inner | 1 << at);
-                if inner & (head.covers | tail.covers | clause.denied) == 0 && path.crosses_a_sense() == (task.kind == Kind::Pair) {
+                if inner & (head.covers | tail.covers | clause.denied) == 0
+                    && path.crosses_a_sense() == (task.kind == Kind::Pair)
+                {
                     let proposals = Proposal::all(&clause, &path, task.kind);
-                    found.extend(proposals.cartesian_product(&relations).map(|(proposal, &relation)| (proposal, relation, [head_id, tail_id])));
+                    found.extend(
+                        proposals
+                            .cartesian_product(&relations)
+                            .map(|(proposal, &relation)| (proposal, relation, [head_id, tail_id])),
+                    );
                 }
             }
         }
@@ -86,15 +113,25 @@ fn paths_of_seeds(task: &Task, vocabulary: &Vocabulary<'_>, knowledge: &Knowledg
 impl Proposal {
     /// The patterns of a path: each inner word is kept, or left open.
     fn all(clause: &Clause, path: &Path, kind: Kind) -> impl Iterator<Item = Self> {
-        let places: SmallVec<[usize; 4]> = [path.start].into_iter().chain(path.steps.iter().map(|&(_, word)| word)).collect();
-        let preposition = |node: usize| each(clause.under(places[node], Dep::Case)).next().map(|at| clause.words[at].id);
-        let predicates = path.steps.iter().enumerate().filter(|(_, (step, _))| step.label == Dep::Nsubj.id()).map(|(at, (step, _))| at + usize::from(step.up));
-        let mut nominal = predicates.filter(|&node| clause.words[places[node]].upos.is_noun()).map(|node| (node, preposition(node)));
+        let places: SmallVec<[usize; 4]> =
+            [path.start].into_iter().chain(path.steps.iter().map(|&(_, word)| word)).collect();
+        let preposition =
+            |node: usize| each(clause.under(places[node], Dep::Case)).next().map(|at| clause.words[at].id);
+        let predicates = path
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(_, (step, _))| step.label == Dep::Nsubj.id())
+            .map(|(at, (step, _))| at + usize::from(step.up));
+        let mut nominal = predicates
+            .filter(|&node| clause.words[places[node]].upos.is_noun())
+            .map(|node| (node, preposition(node)));
         let general = Self {
             ends: [places[0], places[places.len() - 1]].map(|at| clause.words[at].upos),
             steps: path.steps.iter().map(|&(step, _)| step).collect(),
             inner: path.inner().map(|at| Some(clause.words[at].id)).collect(),
-            predicate: nominal.find(|&(node, preposition)| preposition.is_some() || node == 0 || node == path.steps.len()),
+            predicate: nominal
+                .find(|&(node, preposition)| preposition.is_some() || node == 0 || node == path.steps.len()),
             subjects: match kind {
                 Kind::Pair if clause.shares_subject() => Subjects::Same,
                 Kind::Pair => Subjects::Different,
@@ -102,13 +139,18 @@ impl Proposal {
             },
         };
         (0..1 << general.inner.len()).map(move |kept: u32| {
-            let inner = general.inner.iter().enumerate().map(|(at, word)| word.filter(|_| kept >> at & 1 == 1));
+            let inner =
+                general.inner.iter().enumerate().map(|(at, word)| word.filter(|_| kept >> at & 1 == 1));
             Self { inner: inner.collect(), ..general.clone() }
         })
     }
 
     fn shape(&self, index: &Index) -> Result<Shape> {
-        let names: Vec<String> = ["H".to_owned()].into_iter().chain((1..=self.inner.len()).map(|number| format!("X{number}"))).chain(["T".to_owned()]).collect();
+        let names: Vec<String> = ["H".to_owned()]
+            .into_iter()
+            .chain((1..=self.inner.len()).map(|number| format!("X{number}")))
+            .chain(["T".to_owned()])
+            .collect();
         let mut pattern = Clauses::default();
         pattern.node("H", [Test::upos(self.ends[0])]).node("T", [Test::upos(self.ends[1])]);
         for (name, word) in names[1..].iter().zip(&self.inner) {
@@ -119,7 +161,13 @@ impl Proposal {
         }
         let mut request = Request::from(pattern);
         match self.predicate {
-            Some((node, Some(preposition))) => drop(request.pattern.node("P", [Test::lemma(index.word_text(preposition)?)]).edge(&names[node], "case", "P")),
+            Some((node, Some(preposition))) => {
+                drop(request.pattern.node("P", [Test::lemma(index.word_text(preposition)?)]).edge(
+                    &names[node],
+                    "case",
+                    "P",
+                ))
+            }
             Some((node, None)) => {
                 let mut clauses = Clauses::default();
                 clauses.edge(&names[node], "case", "P");

@@ -31,7 +31,8 @@ pub(super) fn common_words(index: &Index) -> Result<Vec<&str>> {
 /// The ways in which the word at a position is used.
 fn uses(clause: &Clause, at: usize, vocabulary: &Vocabulary<'_>) -> [bool; USES] {
     let word = clause.words[at];
-    let (preposition, is_oblique) = (vocabulary.labels.subtype(word.label), matches!(word.dep, Dep::Obl | Dep::Nmod));
+    let (preposition, is_oblique) =
+        (vocabulary.labels.subtype(word.label), matches!(word.dep, Dep::Obl | Dep::Nmod));
     [
         word.label == Dep::Nsubj.id() && word.head.is_some_and(|head| clause.words[head].upos == Upos::Verb),
         word.dep == Dep::Obj,
@@ -40,8 +41,10 @@ fn uses(clause: &Clause, at: usize, vocabulary: &Vocabulary<'_>) -> [bool; USES]
         matches!(word.dep, Dep::Compound | Dep::Amod),
         word.upos == Upos::Propn,
         word.plural,
-        each(clause.under(at, Dep::Det)).any(|determiner| clause.words[determiner].lemma.is(Lemma::INDEFINITE)),
-        each(clause.under(at, Dep::Nmod)).any(|noun| vocabulary.labels.subtype(clause.words[noun].label) == "of"),
+        each(clause.under(at, Dep::Det))
+            .any(|determiner| clause.words[determiner].lemma.is(Lemma::INDEFINITE)),
+        each(clause.under(at, Dep::Nmod))
+            .any(|noun| vocabulary.labels.subtype(clause.words[noun].label) == "of"),
         clause.under(at, Dep::Obj) != 0,
         clause.past,
     ]
@@ -63,7 +66,10 @@ pub(super) fn word_records(index: &Index, words: &[&str]) -> Result<Vec<WordReco
                 let Some(place) = places[word.id.at()].filter(|_| is_content) else { continue };
                 let (all, by_use) = &mut counts[place as usize];
                 *all += 1;
-                by_use.iter_mut().zip(uses(&clause, at, &vocabulary)).for_each(|(count, used)| *count += u32::from(used));
+                by_use
+                    .iter_mut()
+                    .zip(uses(&clause, at, &vocabulary))
+                    .for_each(|(count, used)| *count += u32::from(used));
             }
         }
     }
@@ -71,8 +77,9 @@ pub(super) fn word_records(index: &Index, words: &[&str]) -> Result<Vec<WordReco
     let total = index.total_frequency()?;
     let record = |(id, (all, by_use)): (&Option<WordId>, &(u32, [u32; USES]))| {
         let Some(id) = *id else { return Ok(WordRecord::new_zeroed()) };
+        let row = index.domain_model().map(|model| model.vector(id)).transpose()?.flatten();
         Ok(WordRecord {
-            vector: Vector::of_sum(crate::mine::vector(index, id)?.map(|row| row.iter().copied())),
+            vector: Vector::of_sum(row.as_ref().map(|row| row.iter())),
             usage: by_use.map(|count| (255.0 * count as f32 / (*all as f32 + 2.0)) as u8),
             commonness: (8.0 * (1.0 + 1e9 * index.word_frequency(id)? / total).log2()) as u8,
         })

@@ -21,12 +21,17 @@ impl Staging {
     /// Claims `target`, which must be new, empty or a model. Edited patterns need `force`.
     pub fn begin(target: &Path, force: bool) -> Result<Self> {
         refuse_to_lose_anything(target, force)?;
-        let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target)).map_err(Error::io(target))?;
+        let target =
+            fs::canonicalize(target).or_else(|_| std::path::absolute(target)).map_err(Error::io(target))?;
         // The name is fixed, so that a killed run's remains are taken over.
-        let path = target.with_file_name(format!(".{}.partial", target.file_name().unwrap_or_default().display()));
+        let path =
+            target.with_file_name(format!(".{}.partial", target.file_name().unwrap_or_default().display()));
         let lock = fs::create_dir_all(&path).and_then(|()| File::open(&path)).map_err(Error::io(&target))?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            return Err(Error::Invalid(format!("{}: another command is writing this model", target.display())));
+            return Err(Error::Invalid(format!(
+                "{}: another command is writing this model",
+                target.display()
+            )));
         }
         let staging = Self { target, path, _lock: lock };
         let tables = staging.path.join(TABLES);
@@ -66,15 +71,23 @@ fn refuse_to_lose_anything(target: &Path, force: bool) -> Result<()> {
     }
     let foreign = "not part of a model, so nothing is written there. Choose a new or empty directory";
     let Ok(entries) = fs::read_dir(target) else { return refuse(target, foreign) };
-    let mut names = entries.map(|entry| entry.map(|entry| entry.file_name())).collect::<std::io::Result<Vec<_>>>().map_err(Error::io(target))?;
+    let mut names = entries
+        .map(|entry| entry.map(|entry| entry.file_name()))
+        .collect::<std::io::Result<Vec<_>>>()
+        .map_err(Error::io(target))?;
     names.sort();
     let is_model = target.join(TABLES).join(super::parts::CONCEPTS.name()).exists();
-    if let Some(name) = names.iter().find(|name| !is_model || ![MANIFEST, PATTERNS, TABLES].iter().any(|own| name == own)) {
+    if let Some(name) =
+        names.iter().find(|name| !is_model || ![MANIFEST, PATTERNS, TABLES].iter().any(|own| name == own))
+    {
         return refuse(&target.join(name), foreign);
     }
     let learnt = Manifest::<Description>::read(target).map(|manifest| manifest.description.patterns_digest);
     match fs::read(target.join(PATTERNS)) {
-        Ok(text) if !force && learnt.ok() != Some(xxh3_64(&text)) => refuse(&target.join(PATTERNS), "edited since it was learnt. Pass --force to replace it, or choose another directory"),
+        Ok(text) if !force && learnt.ok() != Some(xxh3_64(&text)) => refuse(
+            &target.join(PATTERNS),
+            "edited since it was learnt. Pass --force to replace it, or choose another directory",
+        ),
         _ => Ok(()),
     }
 }

@@ -75,7 +75,9 @@ mod tests {
         let trees = [tree(), tree(), tree()];
         let columns: [Lanes; 7] = std::array::from_fn(|_| std::array::from_fn(|_| random.r#gen()));
         let walk = |tree: &Tree, row: usize| {
-            let step = |node: usize, _| 2 * node + usize::from(columns[tree.features[node] as usize][row] >= tree.thresholds[node]);
+            let step = |node: usize, _| {
+                2 * node + usize::from(columns[tree.features[node] as usize][row] >= tree.thresholds[node])
+            };
             tree.leaves[(0..DEPTH).fold(1, step) - LEAVES]
         };
         let walked: Lanes = std::array::from_fn(|row| trees.iter().map(|tree| walk(tree, row)).sum());

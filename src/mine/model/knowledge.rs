@@ -33,7 +33,8 @@ impl Vector {
         for vector in vectors {
             sum.iter_mut().zip(vector).for_each(|(sum, part)| *sum += part);
         }
-        let scale = Self::LENGTH / sum.iter().map(|part| part * part).sum::<f32>().sqrt().max(f32::MIN_POSITIVE.sqrt());
+        let scale = Self::LENGTH
+            / sum.iter().map(|part| part * part).sum::<f32>().sqrt().max(f32::MIN_POSITIVE.sqrt());
         Self(sum.map(|part| (part * scale) as i8))
     }
 
@@ -230,7 +231,11 @@ impl<'a> Knowledge<'a> {
     /// The relations in which the seeds link a head to a tail.
     #[inline]
     pub fn relations_between(&self, ends: [ConceptId; 2]) -> impl Iterator<Item = u32> + use<'a> {
-        let from = if self.links(HEAD, ends[HEAD]).len() <= self.links(TAIL, ends[TAIL]).len() { HEAD } else { TAIL };
+        let from = if self.links(HEAD, ends[HEAD]).len() <= self.links(TAIL, ends[TAIL]).len() {
+            HEAD
+        } else {
+            TAIL
+        };
         let shared = self.concepts[ends[HEAD].at()].roles[HEAD] & self.concepts[ends[TAIL].at()].roles[TAIL];
         let links = if shared == 0 { &[] } else { self.links(from, ends[from]) };
         links.iter().filter(move |link| link.other == ends[1 - from]).map(|link| link.relation)
@@ -238,7 +243,8 @@ impl<'a> Knowledge<'a> {
 
     /// Whether a head and a tail make a seed, or a tuple labelled false, in any relation.
     pub fn is_labelled(&self, ends @ [head, tail]: [ConceptId; 2]) -> bool {
-        self.relations_between(ends).next().is_some() || self.refuted.binary_search_by_key(&[head.0, tail.0], |&[head, tail, _]| [head, tail]).is_ok()
+        self.relations_between(ends).next().is_some()
+            || self.refuted.binary_search_by_key(&[head.0, tail.0], |&[head, tail, _]| [head, tail]).is_ok()
     }
 
     /// Whether the user has labelled a tuple false.

@@ -55,12 +55,18 @@ impl Model {
     pub fn open(directory: impl AsRef<Path>) -> Result<Self> {
         let directory = directory.as_ref();
         if !directory.join(TABLES).exists() && !directory.join(PATTERNS).exists() {
-            return Err(Error::Invalid(format!("{}: no model is there. `aserdex learn` makes one", directory.display())));
+            return Err(Error::Invalid(format!(
+                "{}: no model is there. `aserdex learn` makes one",
+                directory.display()
+            )));
         }
-        let Manifest { generation, description, files } = Manifest::<Description>::read(directory).map_err(|error| match error {
-            index_format::Error::NoIndex { .. } => index_format::Error::damaged(&directory.join(MANIFEST), "it is missing"),
-            other => other,
-        })?;
+        let Manifest { generation, description, files } =
+            Manifest::<Description>::read(directory).map_err(|error| match error {
+                index_format::Error::NoIndex { .. } => {
+                    index_format::Error::damaged(&directory.join(MANIFEST), "it is missing")
+                }
+                other => other,
+            })?;
         let tables = Folder::new(directory.join(generation), files);
         let path = directory.join(PATTERNS);
         let text = fs::read(&path).map_err(Error::io(&path))?;
@@ -72,12 +78,19 @@ impl Model {
     /// A model without trees, from its tables and the patterns that were learnt.
     pub(super) fn unranked(description: Description, tables: &Folder, patterns: &[Pattern]) -> Result<Self> {
         let text = patterns::to_text(patterns)?;
-        Self::assemble(Description { patterns_digest: xxh3_64(&text), ..description }, tables, Path::new(PATTERNS), &text)
+        Self::assemble(
+            Description { patterns_digest: xxh3_64(&text), ..description },
+            tables,
+            Path::new(PATTERNS),
+            &text,
+        )
     }
 
     fn assemble(description: Description, tables: &Folder, path: &Path, text: &[u8]) -> Result<Self> {
         let mut gatherer = shapes::Gatherer::default();
-        let mut patterns = patterns::parse(path, text, |pattern| gatherer.add(pattern, description.relation(&pattern.relation)?))?;
+        let mut patterns = patterns::parse(path, text, |pattern| {
+            gatherer.add(pattern, description.relation(&pattern.relation)?)
+        })?;
         if description.method == Method::Default {
             patterns.iter_mut().for_each(|pattern| pattern.precision = Some(pattern.plausibility));
         }
@@ -90,9 +103,12 @@ impl Model {
     pub(super) fn save(&self, directory: &Path, tables: &FolderWriter) -> Result<()> {
         tables.write_column(TREES, &self.trees)?;
         let (path, text) = (directory.join(PATTERNS), patterns::to_text(&self.patterns)?);
-        fs::File::create(&path).and_then(|mut file| file.write_all(&text).and_then(|()| file.sync_all())).map_err(Error::io(&path))?;
+        fs::File::create(&path)
+            .and_then(|mut file| file.write_all(&text).and_then(|()| file.sync_all()))
+            .map_err(Error::io(&path))?;
         let files = tables.sync()?.files().clone();
-        Ok(Manifest { generation: TABLES.to_owned(), description: &self.description, files }.write(directory)?)
+        Ok(Manifest { generation: TABLES.to_owned(), description: &self.description, files }
+            .write(directory)?)
     }
 
     /// The method that learnt it.
@@ -115,7 +131,11 @@ impl Description {
     /// The number of a relation, named in any case.
     pub fn relation(&self, name: &str) -> std::result::Result<u32, String> {
         let exact = self.relations.binary_search_by(|relation| relation.as_str().cmp(name)).ok();
-        let found = exact.or_else(|| self.relations.iter().position(|relation| relation.to_lowercase() == name.to_lowercase()));
-        found.map(|at| at as u32).ok_or_else(|| format!("the seeds have no relation `{name}`. They have {}", self.relations.join(", ")))
+        let found = exact.or_else(|| {
+            self.relations.iter().position(|relation| relation.to_lowercase() == name.to_lowercase())
+        });
+        found.map(|at| at as u32).ok_or_else(|| {
+            format!("the seeds have no relation `{name}`. They have {}", self.relations.join(", "))
+        })
     }
 }

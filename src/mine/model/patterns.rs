@@ -55,7 +55,8 @@ struct Row {
 pub(super) fn to_text(patterns: &[Pattern]) -> Result<Vec<u8>> {
     let mut text = b"relation\tplausibility\tsupport\tsubjects\tpattern\texample\n".to_vec();
     for Pattern { relation, pattern, plausibility, support, subjects, example, .. } in patterns {
-        let (relation, subjects) = (relation.replace(['\t', '\r', '\n'], " "), format!("{subjects:?}").to_lowercase());
+        let (relation, subjects) =
+            (relation.replace(['\t', '\r', '\n'], " "), format!("{subjects:?}").to_lowercase());
         // The brackets keep a spreadsheet from running corpus text as a formula.
         writeln!(text, "{relation}\t{plausibility}\t{support}\t{subjects}\t{pattern}\t[{example}]")?;
     }
@@ -63,18 +64,41 @@ pub(super) fn to_text(patterns: &[Pattern]) -> Result<Vec<u8>> {
 }
 
 /// Reads the file. `check` sees each pattern, and may refuse it with a cause.
-pub(super) fn parse(path: &Path, text: &[u8], mut check: impl FnMut(&Pattern) -> std::result::Result<(), String>) -> Result<Vec<Pattern>> {
-    let mut rows = csv::ReaderBuilder::new().delimiter(b'\t').flexible(true).comment(Some(b'#')).trim(csv::Trim::All).from_reader(text);
+pub(super) fn parse(
+    path: &Path,
+    text: &[u8],
+    mut check: impl FnMut(&Pattern) -> std::result::Result<(), String>,
+) -> Result<Vec<Pattern>> {
+    let mut rows = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .flexible(true)
+        .comment(Some(b'#'))
+        .trim(csv::Trim::All)
+        .from_reader(text);
     let refuse = |error: csv::Error| {
         let line = error.position().map(csv::Position::line);
         match error.into_kind() {
-            csv::ErrorKind::Deserialize { err, .. } => Error::input(path.display(), line, format!("{}. A row has relation, plausibility, support, subjects and pattern, between tabs", err.kind())),
+            csv::ErrorKind::Deserialize { err, .. } => Error::input(
+                path.display(),
+                line,
+                format!(
+                    "{}. A row has relation, plausibility, support, subjects and pattern, between tabs",
+                    err.kind()
+                ),
+            ),
             _ => Error::input(path.display(), line, "the text is not UTF-8"),
         }
     };
     let header: csv::StringRecord = rows.headers().map_err(refuse)?.iter().map(str::to_lowercase).collect();
-    if let Some(missing) = ["relation", "plausibility", "pattern"].into_iter().find(|name| !header.iter().any(|column| column == *name)) {
-        return Err(Error::input(path.display(), 1, format!("the header has no column `{missing}`. Columns are separated by tabs")));
+    if let Some(missing) = ["relation", "plausibility", "pattern"]
+        .into_iter()
+        .find(|name| !header.iter().any(|column| column == *name))
+    {
+        return Err(Error::input(
+            path.display(),
+            1,
+            format!("the header has no column `{missing}`. Columns are separated by tabs"),
+        ));
     }
     let mut patterns = Vec::new();
     for record in rows.records() {
@@ -92,10 +116,20 @@ pub(super) fn parse(path: &Path, text: &[u8], mut check: impl FnMut(&Pattern) ->
             precision: None,
             support: row.support.unwrap_or(0),
             subjects: row.subjects.unwrap_or_default(),
-            example: example.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(&example).to_owned(),
+            example: example
+                .strip_prefix('[')
+                .and_then(|rest| rest.strip_suffix(']'))
+                .unwrap_or(&example)
+                .to_owned(),
         };
-        let checked = if (0.0..=1.0).contains(&pattern.plausibility) { check(&pattern) } else { Err(format!("plausibility {} is not between 0 and 1", pattern.plausibility)) };
-        checked.map_err(|cause| Error::input(path.display(), record.position().map(csv::Position::line), cause))?;
+        let checked = if (0.0..=1.0).contains(&pattern.plausibility) {
+            check(&pattern)
+        } else {
+            Err(format!("plausibility {} is not between 0 and 1", pattern.plausibility))
+        };
+        checked.map_err(|cause| {
+            Error::input(path.display(), record.position().map(csv::Position::line), cause)
+        })?;
         patterns.push(pattern);
     }
     Ok(patterns)

@@ -32,16 +32,31 @@ pub(in crate::mine) struct Shape {
 impl Shape {
     pub fn new(request: Request, subjects: Subjects) -> Result<Self, String> {
         let named = |letter: char| {
-            let is_end = |name: &str| name.strip_prefix(letter).is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()));
-            (0..).zip(request.names()).filter(|(_, name)| is_end(name)).map(|(at, _)| at).collect::<SmallVec<_>>()
+            let is_end = |name: &str| {
+                name.strip_prefix(letter)
+                    .is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+            };
+            (0..)
+                .zip(request.names())
+                .filter(|(_, name)| is_end(name))
+                .map(|(at, _)| at)
+                .collect::<SmallVec<_>>()
         };
         let ends = [named('H'), named('T')];
         if ends.iter().any(|nodes| !(1..=MAX_CONCEPT_WORDS).contains(&nodes.len())) {
-            return Err(format!("a pattern needs a node H and a node T, or up to {MAX_CONCEPT_WORDS} of each as H1, H2 and T1, T2"));
+            return Err(format!(
+                "a pattern needs a node H and a node T, or up to {MAX_CONCEPT_WORDS} of each as H1, H2 and T1, T2"
+            ));
         }
         let is_sense = |value: &Value| matches!(value, Value::Text(label) if Sense::ALL.iter().any(|sense| sense.name() == label));
         let crosses = request.pattern.links().iter().any(|link| matches!(&link.relation, Relation::Edge(Label::OneOf(labels)) if labels.iter().any(is_sense)));
-        Ok(Self { request, subjects, kind: if crosses { Kind::Pair } else { Kind::Eventuality }, ends, uses: Vec::new() })
+        Ok(Self {
+            request,
+            subjects,
+            kind: if crosses { Kind::Pair } else { Kind::Eventuality },
+            ends,
+            uses: Vec::new(),
+        })
     }
 }
 
@@ -61,13 +76,20 @@ impl Gatherer {
             self.shapes.push(Shape::new(patterns::request(pattern)?, pattern.subjects)?);
         }
         let support = pattern.support.try_into().unwrap_or(u32::MAX);
-        self.shapes[at].uses.push(Use { relation, plausibility: pattern.plausibility as f32, support, pattern: self.patterns });
+        self.shapes[at].uses.push(Use {
+            relation,
+            plausibility: pattern.plausibility as f32,
+            support,
+            pattern: self.patterns,
+        });
         self.patterns += 1;
         Ok(())
     }
 
     pub fn finish(mut self) -> Vec<Shape> {
-        self.shapes.iter_mut().for_each(|shape| shape.uses.sort_by(|a, b| b.plausibility.total_cmp(&a.plausibility)));
+        self.shapes
+            .iter_mut()
+            .for_each(|shape| shape.uses.sort_by(|a, b| b.plausibility.total_cmp(&a.plausibility)));
         self.shapes
     }
 }

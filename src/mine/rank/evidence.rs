@@ -21,7 +21,9 @@ impl Standing {
     #[inline]
     pub fn precision(self, used: &Use) -> f32 {
         match used.support {
-            support @ 2.. if self.is_seed => used.plausibility * (support as f32 - 2.0).max(0.1) / (support as f32 - 1.0),
+            support @ 2.. if self.is_seed => {
+                used.plausibility * (support as f32 - 2.0).max(0.1) / (support as f32 - 1.0)
+            }
             _ => used.plausibility,
         }
     }
@@ -31,7 +33,10 @@ impl Standing {
     pub fn admits(self, found: &Match, used: &Use, gate: &Gate) -> bool {
         let vouched = |end: usize| found.forms[end] & form::VOUCHED == 0 || self.familiarity.knows(end);
         let is_own_pattern = self.is_seed && used.support <= gate.least_seeds;
-        gate.chance(self.precision(used), self.familiarity.level(used.relation)).is_some() && vouched(HEAD) && vouched(TAIL) && !is_own_pattern
+        gate.chance(self.precision(used), self.familiarity.level(used.relation)).is_some()
+            && vouched(HEAD)
+            && vouched(TAIL)
+            && !is_own_pattern
     }
 }
 
@@ -85,10 +90,16 @@ impl Tally {
                 [0.0; 4]
             }
         };
-        let is_whole = (found.forms[HEAD] | found.forms[TAIL]) & (form::SHORTENED | form::INCOMPLETE | form::PRONOUN) == 0;
+        let is_whole = (found.forms[HEAD] | found.forms[TAIL])
+            & (form::SHORTENED | form::INCOMPLETE | form::PRONOUN)
+            == 0;
         let applies = [true, is_whole, found.forms[HEAD] & form::GENERIC != 0, found.past == 0];
-        let greatest: [f32; 4] = std::array::from_fn(|at| if applies[at] { counted[at].max(precision) } else { counted[at] });
-        for (at, sum) in [&mut self.weighted, &mut self.whole, &mut self.generic, &mut self.present].into_iter().enumerate() {
+        let greatest: [f32; 4] =
+            std::array::from_fn(|at| if applies[at] { counted[at].max(precision) } else { counted[at] });
+        for (at, sum) in [&mut self.weighted, &mut self.whole, &mut self.generic, &mut self.present]
+            .into_iter()
+            .enumerate()
+        {
             *sum += greatest[at] - counted[at];
         }
         self.last = Some((*found, greatest));

@@ -48,11 +48,21 @@ impl<'a> Describer<'a> {
     /// Adds the `wanted` candidates of the matches of one head and tail. `wanted` sees the relation,
     /// and the chance of a tuple that the user has not labelled.
     #[inline]
-    pub fn describe(&mut self, group: &[Match], mut wanted: impl FnMut(u32, Option<f32>) -> bool, out: &mut Vec<Candidate>) -> Result<()> {
-        let (knowledge, gate, ends) = (self.miner.finder.knowledge, &self.miner.model.description.gate, group[0].ends);
+    pub fn describe(
+        &mut self,
+        group: &[Match],
+        mut wanted: impl FnMut(u32, Option<f32>) -> bool,
+        out: &mut Vec<Candidate>,
+    ) -> Result<()> {
+        let (knowledge, gate, ends) =
+            (self.miner.finder.knowledge, &self.miner.model.description.gate, group[0].ends);
         let is_event = [HEAD, TAIL].map(|end| group[0].forms[end] & form::EVENT != 0);
         let (head, head_frequency) = match self.head {
-            Some((concept, was_event, head, frequency)) if (concept, was_event) == (ends[HEAD], is_event[HEAD]) => (head, frequency),
+            Some((concept, was_event, head, frequency))
+                if (concept, was_event) == (ends[HEAD], is_event[HEAD]) =>
+            {
+                (head, frequency)
+            }
             _ => self.end(ends[HEAD], is_event[HEAD])?,
         };
         self.head = Some((ends[HEAD], is_event[HEAD], head, head_frequency));
@@ -61,10 +71,13 @@ impl<'a> Describer<'a> {
 
         let known = head.known.zip(tail.known).map(<[_; 2]>::from);
         let joined = known.filter(|_| self.network.joins(tail.known) > 0.0);
-        let seeded: SmallVec<[u32; 4]> = joined.into_iter().flat_map(|ends| knowledge.relations_between(ends)).collect();
+        let seeded: SmallVec<[u32; 4]> =
+            joined.into_iter().flat_map(|ends| knowledge.relations_between(ends)).collect();
         let familiarity = Familiarity::new([head.known, tail.known], &knowledge);
         let standing = |relation| match known {
-            Some(ends) if seeded.contains(&relation) => Standing { familiarity: Familiarity::without_seed(ends, relation, &knowledge), is_seed: true },
+            Some(ends) if seeded.contains(&relation) => {
+                Standing { familiarity: Familiarity::without_seed(ends, relation, &knowledge), is_seed: true }
+            }
             _ => Standing { familiarity, is_seed: false },
         };
         self.tally(group, familiarity, standing);
@@ -83,8 +96,10 @@ impl<'a> Describer<'a> {
                 (graphs, head.vector.cosine(&tail.vector), network.common_neighbours(tail.known))
             });
             let own = f32::from(u8::from(is_seed));
-            let (tails, heads) = (network.links_in(HEAD, head.known, relation), network.links_in(TAIL, tail.known, relation));
-            let (among_tails, among_heads) = (network.resemblance(&tail, tails), network.resemblance(&head, heads));
+            let (tails, heads) =
+                (network.links_in(HEAD, head.known, relation), network.links_in(TAIL, tail.known, relation));
+            let (among_tails, among_heads) =
+                (network.resemblance(&tail, tails), network.resemblance(&head, heads));
             let by_core = [
                 network.resemblance(&tail, network.links_in(HEAD, head.core, relation))[0],
                 network.resemblance(&head, network.links_in(TAIL, tail.core, relation))[0],
@@ -115,7 +130,12 @@ impl<'a> Describer<'a> {
                 network.joins(tail.known) - own,
                 cosine,
             ];
-            let rival = self.tallies.iter().filter(|other| other.relation != relation).map(|other| other.best).fold(0.0, f32::max);
+            let rival = self
+                .tallies
+                .iter()
+                .filter(|other| other.relation != relation)
+                .map(|other| other.best)
+                .fold(0.0, f32::max);
             let free = [
                 self.miner.model.description.seeds[relation as usize] as f32,
                 tally.best,
@@ -141,9 +161,21 @@ impl<'a> Describer<'a> {
                 ];
                 (counts, seen.main.usage.map(f32::from))
             };
-            let (of_head, of_tail) = (of_end(HEAD, &head, tails.len(), head_frequency), of_end(TAIL, &tail, heads.len(), tail_frequency));
-            let features = zerocopy::transmute!(Row(rising, free, of_head.0, of_head.1, of_tail.0, of_tail.1));
-            out.push(Candidate { ends, relation, support: tally.support, is_seed, is_refuted, chance, features });
+            let (of_head, of_tail) = (
+                of_end(HEAD, &head, tails.len(), head_frequency),
+                of_end(TAIL, &tail, heads.len(), tail_frequency),
+            );
+            let features =
+                zerocopy::transmute!(Row(rising, free, of_head.0, of_head.1, of_tail.0, of_tail.1));
+            out.push(Candidate {
+                ends,
+                relation,
+                support: tally.support,
+                is_seed,
+                is_refuted,
+                chance,
+                features,
+            });
         }
         Ok(())
     }
@@ -159,10 +191,13 @@ impl<'a> Describer<'a> {
                 if self.strict && standing.is_seed && !standing.admits(found, used, &model.description.gate) {
                     continue;
                 }
-                let at = self.tallies.iter().position(|tally| tally.relation == used.relation).unwrap_or_else(|| {
-                    self.tallies.push(Tally::default());
-                    self.tallies.len() - 1
-                });
+                let at =
+                    self.tallies.iter().position(|tally| tally.relation == used.relation).unwrap_or_else(
+                        || {
+                            self.tallies.push(Tally::default());
+                            self.tallies.len() - 1
+                        },
+                    );
                 self.tallies[at].add(found, shape, used, standing.precision(used));
             }
         }
@@ -184,7 +219,9 @@ impl<'a> Describer<'a> {
         let vector = match known {
             Some(known) => knowledge.concept_vectors[known.at()],
             None if words.len() == 1 => main.vector,
-            None => Vector::of_sum(words.iter().flatten().map(|word| knowledge.word_records[word.at()].vector.parts())),
+            None => Vector::of_sum(
+                words.iter().flatten().map(|word| knowledge.word_records[word.at()].vector.parts()),
+            ),
         };
         let core = knowledge.concept([main_word].into_iter()).filter(|_| words.len() > 1);
         let words = Concept::new(words.into_iter().flatten()).unwrap_or_default();

@@ -37,15 +37,32 @@ pub(super) struct Miner<'a> {
 
 impl<'a> Miner<'a> {
     pub fn new(index: &'a Index, model: &'a Model) -> Result<Self> {
-        Ok(Self { index, model, finder: Finder::new(index, model.knowledge.view()?, &model.shapes, model.method())? })
+        Ok(Self {
+            index,
+            model,
+            finder: Finder::new(index, model.knowledge.view()?, &model.shapes, model.method())?,
+        })
     }
 
     /// The `wanted` matches in some graphs that pass the gate.
-    pub fn matches(&self, kind: Kind, ids: impl Iterator<Item = GraphId>, wanted: impl Fn(&Match, [&Mention; 2]) -> bool) -> Result<Vec<Match>> {
+    pub fn matches(
+        &self,
+        kind: Kind,
+        ids: impl Iterator<Item = GraphId>,
+        wanted: impl Fn(&Match, [&Mention; 2]) -> bool,
+    ) -> Result<Vec<Match>> {
         let mut matches = Vec::new();
         self.finder.each_match(kind, ids, |found, mentions| {
             let familiarity = Familiarity::new(mentions.map(|mention| mention.known), &self.finder.knowledge);
-            if self.model.description.gate.admitted(&self.model.shapes[found.shape as usize].uses, familiarity).next().is_some() && wanted(&found, mentions) {
+            if self
+                .model
+                .description
+                .gate
+                .admitted(&self.model.shapes[found.shape as usize].uses, familiarity)
+                .next()
+                .is_some()
+                && wanted(&found, mentions)
+            {
                 matches.push(found);
             }
         })?;
@@ -53,8 +70,19 @@ impl<'a> Miner<'a> {
     }
 
     /// Feeds a sorter with the `wanted` matches of some tasks.
-    pub fn collect(&self, tasks: &[Task], sorter: &mut Sorter<Match>, wanted: impl Fn(&Match, [&Mention; 2]) -> bool + Sync, progress: &dyn Progress) -> Result<()> {
-        in_waves(tasks, progress, |task| self.matches(task.kind, task.ids(), &wanted), |matches| sorter.extend(matches))
+    pub fn collect(
+        &self,
+        tasks: &[Task],
+        sorter: &mut Sorter<Match>,
+        wanted: impl Fn(&Match, [&Mention; 2]) -> bool + Sync,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        in_waves(
+            tasks,
+            progress,
+            |task| self.matches(task.kind, task.ids(), &wanted),
+            |matches| sorter.extend(matches),
+        )
     }
 
     /// Scores the tuples of sorted matches.
@@ -62,27 +90,36 @@ impl<'a> Miner<'a> {
         if self.model.method() == Method::Paper {
             return self.by_support(matches);
         }
-                let mut describer = Describer::new(self, false);
-                let (mut scored, mut waiting, mut columns) = (Vec::new(), Vec::new(), [[0.0; LANES]; FEATURES]);
-                let mut groups = matches.chunk_by(|a, b| a.ends == b.ends).peekable();
-                while let Some(group) = groups.next() {
-                    describer.describe(group, |_, _| true, &mut waiting)?;
-                    let ready = if groups.peek().is_some() { waiting.len() / LANES * LANES } else { waiting.len() };
-                    for candidates in waiting[..ready].chunks(LANES) {
-                        for (lane, candidate) in candidates.iter().enumerate() {
-                            columns.iter_mut().zip(candidate.features).for_each(|(column, value)| column[lane] = value);
-                        }
-                        let corrections = forest::evaluate(&self.model.trees, &columns);
-                        scored.extend(candidates.iter().zip(corrections).map(|(candidate, correction)| self.scored(candidate, correction)));
-                    }
-                    waiting.drain(..ready);
+        let mut describer = Describer::new(self, false);
+        let (mut scored, mut waiting, mut columns) = (Vec::new(), Vec::new(), [[0.0; LANES]; FEATURES]);
+        let mut groups = matches.chunk_by(|a, b| a.ends == b.ends).peekable();
+        while let Some(group) = groups.next() {
+            describer.describe(group, |_, _| true, &mut waiting)?;
+            let ready = if groups.peek().is_some() { waiting.len() / LANES * LANES } else { waiting.len() };
+            for candidates in waiting[..ready].chunks(LANES) {
+                for (lane, candidate) in candidates.iter().enumerate() {
+                    columns
+                        .iter_mut()
+                        .zip(candidate.features)
+                        .for_each(|(column, value)| column[lane] = value);
                 }
+                let corrections = forest::evaluate(&self.model.trees, &columns);
+                scored.extend(
+                    candidates
+                        .iter()
+                        .zip(corrections)
+                        .map(|(candidate, correction)| self.scored(candidate, correction)),
+                );
+            }
+            waiting.drain(..ready);
+        }
         Ok(scored)
     }
 
     /// The trees correct the odds that the patterns alone give.
     fn scored(&self, candidate: &Candidate, correction: f32) -> Scored {
-        let margin = candidate.chance.ln() + correction - self.model.description.midpoints[candidate.relation as usize];
+        let margin = candidate.chance.ln() + correction
+            - self.model.description.midpoints[candidate.relation as usize];
         let score = if candidate.is_refuted { 0.0 } else { 1.0 / (1.0 + f64::from(-0.6 * margin).exp()) };
         let Candidate { ends, relation, support, is_seed, .. } = *candidate;
         Scored { ends, relation, score: (score * 1e6).round() / 1e6, support, is_seed }
@@ -95,11 +132,16 @@ impl<'a> Miner<'a> {
             let ends = group[0].ends;
             let [head, tail] = ends.map(|end| self.finder.vocabulary.known(end, knowledge));
             let known = head?.zip(tail?);
-            let uses = |found: &Match| self.model.shapes[found.shape as usize].uses.iter().map(|used| used.relation);
+            let uses =
+                |found: &Match| self.model.shapes[found.shape as usize].uses.iter().map(|used| used.relation);
             for relation in group.iter().flat_map(uses).sorted_unstable().dedup() {
-                let graphs = group.iter().filter(|found| uses(found).contains(&relation)).dedup_by(|a, b| a.same_graph(b));
+                let graphs = group
+                    .iter()
+                    .filter(|found| uses(found).contains(&relation))
+                    .dedup_by(|a, b| a.same_graph(b));
                 let support = graphs.map(|found| f64::from(found.frequency())).sum();
-                let is_seed = known.is_some_and(|known| knowledge.relations_between(known.into()).contains(&relation));
+                let is_seed =
+                    known.is_some_and(|known| knowledge.relations_between(known.into()).contains(&relation));
                 scored.push(Scored { ends, relation, score: support, support, is_seed });
             }
         }
@@ -120,13 +162,18 @@ pub(super) fn by_tuple<T: Send>(
     let mut sorted = sorter.finish()?.peekable();
     let mut next_run = || {
         let mut run = sorted.by_ref().take(RUN).collect::<Result<Vec<_>>>()?;
-        while let Some(more) = sorted.next_if(|next| next.as_ref().is_ok_and(|next| Some(next.ends) == run.last().map(|last| last.ends))) {
+        while let Some(more) = sorted.next_if(|next| {
+            next.as_ref().is_ok_and(|next| Some(next.ends) == run.last().map(|last| last.ends))
+        }) {
             run.push(more?);
         }
         Ok(run)
     };
     loop {
-        let runs = std::iter::repeat_with(&mut next_run).take(64).filter_ok(|run| !run.is_empty()).collect::<Result<Vec<_>>>()?;
+        let runs = std::iter::repeat_with(&mut next_run)
+            .take(64)
+            .filter_ok(|run| !run.is_empty())
+            .collect::<Result<Vec<_>>>()?;
         if runs.is_empty() {
             return Ok(());
         }

@@ -64,7 +64,9 @@ impl<'a> Network<'a> {
     /// The seeds that a concept is in, at either end.
     #[inline]
     pub fn degree(&self, concept: Option<ConceptId>) -> f32 {
-        concept.map_or(0, |concept| self.knowledge.links(HEAD, concept).len() + self.knowledge.links(TAIL, concept).len()) as f32
+        concept.map_or(0, |concept| {
+            self.knowledge.links(HEAD, concept).len() + self.knowledge.links(TAIL, concept).len()
+        }) as f32
     }
 
     #[inline]
@@ -82,8 +84,13 @@ impl<'a> Network<'a> {
     #[inline]
     pub fn common_neighbours(&self, tail: Option<ConceptId>) -> f32 {
         let Some(tail) = tail.filter(|_| self.head.is_some()) else { return 0.0 };
-        let around = [HEAD, TAIL].into_iter().flat_map(|end| self.knowledge.links(end, tail).iter().take(4 * COMPARED));
-        around.filter(|link| self.neighbours[link.other.at()] > 0).map(|link| self.degree(Some(link.other)).sqrt().recip()).sum()
+        let around = [HEAD, TAIL]
+            .into_iter()
+            .flat_map(|end| self.knowledge.links(end, tail).iter().take(4 * COMPARED));
+        around
+            .filter(|link| self.neighbours[link.other.at()] > 0)
+            .map(|link| self.degree(Some(link.other)).sqrt().recip())
+            .sum()
     }
 
     /// How much the tail's other heads are like this one, by the seeds that they share with it.
@@ -108,14 +115,20 @@ impl<'a> Network<'a> {
         if others.is_empty() {
             return [0.0; 3];
         }
-        let others = first(others).iter().filter(|link| Some(link.other) != end.known).map(|link| link.other.at());
+        let others =
+            first(others).iter().filter(|link| Some(link.other) != end.known).map(|link| link.other.at());
         let mut best = [0.0; 3];
-        end.vector.cosines(others.clone().map(|other| &self.knowledge.concept_vectors[other]), |mut cosine| {
-            for best in &mut best {
-                (*best, cosine) = if cosine > *best { (cosine, *best) } else { (*best, cosine) };
-            }
-        });
-        let sharing = others.filter(|&other| end.words.shares_a_word_with(self.knowledge.concepts[other].words)).count();
+        end.vector.cosines(
+            others.clone().map(|other| &self.knowledge.concept_vectors[other]),
+            |mut cosine| {
+                for best in &mut best {
+                    (*best, cosine) = if cosine > *best { (cosine, *best) } else { (*best, cosine) };
+                }
+            },
+        );
+        let sharing = others
+            .filter(|&other| end.words.shares_a_word_with(self.knowledge.concepts[other].words))
+            .count();
         [best[0], best.iter().sum::<f32>() / 3.0, sharing as f32]
     }
 
