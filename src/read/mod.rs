@@ -1,14 +1,20 @@
 //! What is in the user's files? Corpora as batches of UD v2 graphs, and seeds as tuples.
 
+mod aser;
 mod chunks;
 mod conllu;
+mod imported;
 mod inputs;
+pub mod jsonl;
 pub mod lemma;
+mod missing;
 mod penn;
 mod pipeline;
+mod replay;
 mod report;
 pub mod scheme;
 mod stream;
+mod text;
 mod tree;
 pub mod tuples;
 
@@ -41,7 +47,7 @@ pub enum Input {
 /// How to read inputs.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct ReadOptions {
-    /// The label scheme of every CoNLL-U input. By default each file shows its own
+    /// The label scheme of all parsed text. By default each file shows its own
     #[arg(long, value_enum)]
     pub scheme: Option<Scheme>,
     /// Count and pass over broken sentences and rows, rather than stop at the first
@@ -56,6 +62,12 @@ struct Part {
     report: Report,
     /// The stored bytes that it stands for.
     progress: u64,
+}
+
+impl Part {
+    fn is_empty(&self) -> bool {
+        self.batch.sentences.is_empty() && self.batch.eventualities.is_empty() && self.batch.pairs.is_empty()
+    }
 }
 
 /// The work of reading one part, which any thread can do.
@@ -99,14 +111,16 @@ pub fn read<T: Send>(
 ) -> Result<Vec<SourceFile>> {
     let entries = inputs::list(inputs, progress)?;
     progress.stage("reading", entries.iter().map(inputs::Entry::bytes).sum());
-    let names = inputs::names(&entries);
+    let names = entries.iter().take(3).map(inputs::Entry::name).collect::<Vec<_>>().join(", ");
     let jobs = entries.into_iter().flat_map(|entry| -> Jobs {
         entry.jobs(options).unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
     });
     let work = |job: Job| {
-        let Part { batch, report, progress: bytes } = job()?;
+        let part = job()?;
+        let is_empty = part.is_empty();
+        let Part { batch, report, progress: bytes } = part;
         let graphs = batch.sentences.len() + batch.eventualities.len();
-        let prepared = (graphs + batch.pairs.len() > 0).then(|| prepare(batch)).transpose()?;
+        let prepared = (!is_empty).then(|| prepare(batch)).transpose()?;
         progress.advance(bytes)?;
         Ok((prepared, graphs, report))
     };
@@ -118,7 +132,9 @@ pub fn read<T: Send>(
     })?;
     all.tell(progress);
     if total == 0 {
-        return Err(Error::input(names, None, "there is no sentence and no eventuality to read"));
+        let cause =
+            "no sentence and no eventuality could be read. Pairs need their eventualities as an input too";
+        return Err(Error::input(names, None, cause));
     }
     Ok(all.sources)
 }

@@ -15,7 +15,21 @@ pub(super) struct Fault {
     pub detail: String,
 }
 
+/// A value, or the fault that spoils a sentence or a row.
+pub(super) type Sound<T> = std::result::Result<T, Fault>;
+
+impl From<Error> for Fault {
+    fn from(limit: Error) -> Self {
+        Self::new("past a limit", limit)
+    }
+}
+
 impl Fault {
+    pub fn not_utf8(line: &[u8], error: std::str::Utf8Error) -> Self {
+        let at = error.valid_up_to();
+        Self::new("not UTF-8", format!("byte {} of the line is {:#04x}", at + 1, line[at]))
+    }
+
     #[cold]
     pub fn new(cause: &'static str, detail: impl ToString) -> Self {
         Self { cause, detail: detail.to_string() }
@@ -28,7 +42,7 @@ pub(super) struct Report {
     pub sources: Vec<SourceFile>,
     /// By cause, how many were skipped and where the first is.
     skipped: BTreeMap<&'static str, (u64, String)>,
-    /// Counts, by the words that follow them in a note.
+    /// Counts, by the words that precede them in a note.
     counts: BTreeMap<&'static str, u64>,
 }
 
@@ -46,7 +60,11 @@ impl Report {
         Ok(())
     }
 
-    /// Adds to the number with which a note begins.
+    pub fn has_skipped(&self) -> bool {
+        !self.skipped.is_empty()
+    }
+
+    /// Adds to the number with which a note ends.
     pub fn count(&mut self, what: &'static str, count: u64) {
         if count > 0 {
             *self.counts.entry(what).or_default() += count;

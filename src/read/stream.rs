@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, Cursor, Read};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::index::SourceFile;
@@ -77,6 +78,8 @@ impl Stream {
         };
         let (content, packed) =
             unpack(Box::new(Tallied(stored, tally.clone()))).map_err(Error::io(name.as_ref()))?;
+        let content =
+            Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(content));
         Ok(Self { name, packed, content, tally, reported: 0 })
     }
 
@@ -99,6 +102,13 @@ impl Stream {
             return Error::input(&self.name, None, cause);
         }
         Error::io(self.name.as_ref())(error)
+    }
+
+    /// Reads and drops up to `size` bytes, for their digest.
+    pub fn skip(&mut self, size: u64) -> Result<()> {
+        let skipped =
+            io::copy(&mut BufReader::with_capacity(1 << 17, self.by_ref().take(size)), &mut io::sink());
+        skipped.map(drop).map_err(|error| self.fault(error))
     }
 
     /// The stored bytes that were read since the last call.

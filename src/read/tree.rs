@@ -1,6 +1,6 @@
 //! The check that a sentence's heads form no cycle.
 
-use super::report::Fault;
+use super::report::{Fault, Sound};
 use crate::graph::Token;
 
 /// Scratch space, kept from sentence to sentence.
@@ -12,7 +12,7 @@ pub(super) struct Cycles {
 
 impl Cycles {
     /// Walks up from each word, visiting none twice. Heads must be in range.
-    pub fn check(&mut self, words: &[Token]) -> Result<(), Fault> {
+    pub fn check(&mut self, words: &[Token]) -> Sound<()> {
         self.walks.clear();
         self.walks.resize(words.len(), 0);
         for (walk, start) in (1..).zip(0..words.len()) {

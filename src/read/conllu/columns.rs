@@ -7,7 +7,7 @@ const STANDARD: [&str; 10] =
 
 /// Where a file keeps the ten columns of CoNLL-U.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Columns {
+pub(in crate::read) struct Columns {
     places: [Option<usize>; 10],
     pub count: usize,
 }

@@ -1,29 +1,41 @@
-//! From the columns FORM to FEATS to a lexeme, with what they leave out filled in.
+//! From the columns FORM to FEATS to a lexeme.
 
 use foldhash::HashMap;
 
-use crate::graph::{Lexeme, LexemeId, Lexicon, Upos};
+use crate::graph::{LabelId, LexemeId, Lexicon};
+use crate::read::chunks::lines;
+use crate::read::missing::{Filled, Filler, is_english};
+use crate::read::report::Report;
 
 pub(super) struct Lexemes<'a> {
+    text: &'a [u8],
     /// By the five columns as they stand in the text, so that a token costs one lookup.
-    known: HashMap<&'a [u8], LexemeId>,
+    known: HashMap<&'a [u8], Filled>,
+    filler: Filler,
+}
+
+fn form_and_xpos(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mut columns = line.split(|&byte| byte == b'\t');
+    columns.nth(1).zip(columns.nth(2))
 }
 
 impl<'a> Lexemes<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { known: HashMap::with_capacity_and_hasher(text.len() / 256, Default::default()) }
+        let known = HashMap::with_capacity_and_hasher(text.len() / 256, Default::default());
+        Self { text, known, filler: Filler::default() }
     }
 
     #[inline]
-    pub fn id(&mut self, lexicon: &mut Lexicon, columns: &'a [u8]) -> LexemeId {
-        *self.known.entry(columns).or_insert_with(|| {
-            let columns = String::from_utf8_lossy(columns);
-            let mut fields = columns.split('\t');
-            let form = fields.next().unwrap_or("_");
-            let [lemma, upos, xpos, feats] =
-                [(); 4].map(|()| fields.next().filter(|&field| field != "_").unwrap_or(""));
-            let lemma = if lemma.is_empty() { form } else { lemma };
-            lexicon.intern(Lexeme { form, lemma, upos: Upos::parse(upos).unwrap_or_default(), xpos, feats })
-        })
+    pub fn id(&mut self, lexicon: &mut Lexicon, columns: &'a [u8], label: LabelId) -> LexemeId {
+        let filled = *self.known.entry(columns).or_insert_with(|| {
+            let mut columns = str::from_utf8(columns).unwrap_or_default().split('\t');
+            let english = || is_english(lines(self.text).filter_map(form_and_xpos));
+            self.filler.intern(lexicon, [(); 5].map(|()| columns.next().unwrap_or("")), english)
+        });
+        self.filler.occurrence(lexicon, filled, label)
+    }
+
+    pub fn report(&self, report: &mut Report) {
+        self.filler.report(report);
     }
 }

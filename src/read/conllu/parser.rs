@@ -6,14 +6,16 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::columns::Columns;
+use super::exported::Exported;
 use super::lexemes::Lexemes;
-use super::{File, Parsed, bare, comment};
-use crate::graph::{Dep, LabelId, MAX_GRAPH_WORDS, Sentence, Token};
+use super::{bare, comment};
+use crate::graph::{Dep, LabelId, MAX_GRAPH_WORDS, Token};
 use crate::read::chunks::{Chunk, lines};
-use crate::read::report::Fault;
+use crate::read::excerpt;
+use crate::read::report::{Fault, Sound};
 use crate::read::stream::BOM;
+use crate::read::text::{File, Parsed};
 use crate::read::tree::Cycles;
-use crate::read::{Part, Scheme, excerpt};
 use crate::{Error, Result};
 
 /// The most bytes that a line of CoNLL-U may have.
@@ -28,11 +30,18 @@ struct Multiword<'a> {
     glued: bool,
 }
 
+/// What the comments before a sentence say of it.
+#[derive(Default)]
+struct Comments<'a> {
+    name: &'a [u8],
+    exported: Exported<'a>,
+}
+
 /// The sentence that is being read.
 #[derive(Default)]
 struct Open<'a> {
     line: u64,
-    name: Option<&'a [u8]>,
+    comments: Option<Comments<'a>>,
     multiword: Option<Multiword<'a>>,
     /// The greatest head, and its line.
     furthest: (usize, u64),
@@ -41,18 +50,16 @@ struct Open<'a> {
 
 struct Parser<'a> {
     file: &'a File,
-    parsed: Parsed,
+    parsed: &'a mut Parsed,
     lexemes: Lexemes<'a>,
     labels: HashMap<&'a [u8], LabelId>,
     cycles: Cycles,
-    /// The first line that is this chunk's own.
-    own_line: u64,
     line: u64,
     open: Option<Open<'a>>,
     /// Where the open sentence's records begin.
     start: usize,
     /// From the comments that no sentence has taken yet.
-    name: Option<&'a [u8]>,
+    comments: Comments<'a>,
     document: Option<&'a [u8]>,
     /// The document that the next good sentence begins.
     begins: Option<&'a [u8]>,
@@ -60,24 +67,21 @@ struct Parser<'a> {
     seam: u64,
 }
 
-pub(super) fn parse(file: &File, chunk: Chunk) -> Result<Parsed> {
+pub(super) fn parse(file: &File, chunk: &Chunk, parsed: &mut Parsed) -> Result<()> {
     let standard = file.columns == Columns::default();
     let text =
         if standard { Cow::Borrowed(&chunk.text[..]) } else { file.columns.standardise(&chunk.text).into() };
-    let mut part = Part { progress: chunk.progress, ..Part::default() };
-    part.report.sources.extend(chunk.source);
-    part.batch.records.reserve(text.len() / 32);
+    parsed.part.batch.records.reserve(text.len() / 32);
     let mut parser = Parser {
         file,
-        parsed: Parsed { part, ruled_out: [None; 3] },
+        parsed,
         lexemes: Lexemes::new(&text),
         labels: HashMap::default(),
         cycles: Cycles::default(),
-        own_line: chunk.line + chunk.repeated_lines,
         line: chunk.line,
         open: None,
         start: 0,
-        name: None,
+        comments: Comments::default(),
         document: None,
         begins: None,
         seam: 0,
@@ -87,21 +91,20 @@ pub(super) fn parse(file: &File, chunk: Chunk) -> Result<Parsed> {
         if line.len() > MAX_LINE_BYTES {
             parser.fail(Fault::new("line too long", format!("the limit is {} MiB", MAX_LINE_BYTES >> 20)));
         } else if !all_text && let Err(error) = str::from_utf8(line) {
-            let detail =
-                format!("byte {} of the line is {:#04x}", error.valid_up_to() + 1, line[error.valid_up_to()]);
-            parser.fail(Fault::new("not UTF-8", detail));
+            parser.fail(Fault::not_utf8(line, error));
         } else {
             parser.line(line)?;
         }
         parser.line += 1;
     }
     parser.close()?;
-    Ok(parser.parsed)
+    parser.lexemes.report(&mut parser.parsed.part.report);
+    Ok(())
 }
 
 /// A number of up to nine digits.
 #[inline]
-fn number(digits: &[u8]) -> Option<usize> {
+pub(super) fn number(digits: &[u8]) -> Option<usize> {
     let digit = |sum, &byte: &u8| byte.is_ascii_digit().then(|| sum * 10 + usize::from(byte - b'0'));
     (1..10).contains(&digits.len()).then(|| digits.iter().try_fold(0, digit))?
 }
@@ -112,8 +115,8 @@ fn is_glued(misc: &[u8]) -> bool {
     misc.len() >= GLUED.len() && (misc == GLUED || misc.split(|&byte| byte == b'|').any(|item| item == GLUED))
 }
 
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+fn text(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes)
 }
 
 impl<'a> Parser<'a> {
@@ -144,14 +147,15 @@ impl<'a> Parser<'a> {
     fn comment(&mut self, key: &'a [u8], value: &'a [u8]) -> Result<()> {
         self.seam = self.line;
         match key {
-            b"sent_id" => self.name = Some(value),
+            b"sent_id" => self.comments.name = value,
             b"newdoc" | b"newdoc id" | b"newdoc_id" => self.document = Some(value),
             b"global.columns" if Columns::named(value) != self.file.columns => {
                 let cause = "the columns change here. Give each part as a file of its own";
                 return Err(Error::input(&self.file.name, self.line, cause));
             }
             // UD v1 wrote no equals sign.
-            _ => self.name = key.strip_prefix(b"sent_id ").map(<[u8]>::trim_ascii).or(self.name),
+            _ if key.starts_with(b"sent_id ") => self.comments.name = key[b"sent_id ".len()..].trim_ascii(),
+            _ => self.comments.exported.comment(key, value),
         }
         Ok(())
     }
@@ -173,7 +177,7 @@ impl<'a> Parser<'a> {
 
     /// Reads a row. `raw` still has the tab before an empty MISC.
     #[inline]
-    fn row(&mut self, line: &'a [u8], raw: &[u8]) -> std::result::Result<(), Fault> {
+    fn row(&mut self, line: &'a [u8], raw: &[u8]) -> Sound<()> {
         // Fields are a few bytes long: a loop without branches beats a search for each tab.
         let (mut tabs, mut count) = ([0; 16], 0);
         for (at, &byte) in line.iter().enumerate() {
@@ -190,8 +194,8 @@ impl<'a> Parser<'a> {
         };
         let field = |at: usize| &line[tabs[at - 1] + 1..tabs[at]];
         let (id, words) = (&line[..tabs[0]], self.words());
-        if words == 0 && self.open().name.is_none() {
-            self.open().name = self.name.take();
+        if words == 0 && self.open().comments.is_none() {
+            self.open().comments = Some(std::mem::take(&mut self.comments));
             self.begins = self.document.take().or(self.begins);
         }
         if number(id) != Some(words + 1) {
@@ -202,8 +206,11 @@ impl<'a> Parser<'a> {
         }
         let (head, label) = self.edge(words + 1, field(6), field(7))?;
         let batch = &mut self.parsed.part.batch;
-        let lexeme = self.lexemes.id(&mut batch.lexicon, &line[tabs[0] + 1..tabs[5]]);
+        let lexeme = self.lexemes.id(&mut batch.lexicon, &line[tabs[0] + 1..tabs[5]], label);
         batch.records.push(Token::new(lexeme, head, label).glued(is_glued(misc)));
+        if let Some(Comments { exported, .. }) = &mut self.open().comments {
+            exported.row(field(8), misc);
+        }
         if self.open().multiword.is_some() {
             self.spell(field(1));
         }
@@ -221,12 +228,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn edge(
-        &mut self,
-        id: usize,
-        head: &[u8],
-        label: &'a [u8],
-    ) -> std::result::Result<(Option<usize>, LabelId), Fault> {
+    fn edge(&mut self, id: usize, head: &[u8], label: &'a [u8]) -> Sound<(Option<usize>, LabelId)> {
         let head = match number(head) {
             // spaCy's root is its own head.
             Some(head) if head == id && label.eq_ignore_ascii_case(b"root") => 0,
@@ -252,19 +254,16 @@ impl<'a> Parser<'a> {
             None if matches!(label, b"_" | b"") => {
                 return Err(Fault::new("no parse", format!("word {id} has no label")));
             }
-            None => {
-                let new = self.parsed.part.batch.lexicon.labels.intern(&text(label));
-                *self
-                    .labels
-                    .entry(label)
-                    .or_insert(new.map_err(|limit| Fault::new("too many labels", limit))?)
-            }
+            None => *self
+                .labels
+                .entry(label)
+                .or_insert(self.parsed.part.batch.lexicon.labels.intern(&text(label))?),
         };
         Ok((head.checked_sub(1), label))
     }
 
     /// Reads a row that is not the next word: a multiword token or an empty node.
-    fn other_row(&mut self, id: &[u8], form: &'a [u8], misc: &[u8]) -> std::result::Result<(), Fault> {
+    fn other_row(&mut self, id: &[u8], form: &'a [u8], misc: &[u8]) -> Sound<()> {
         let next = self.words() + 1;
         let around = |mark| {
             let at = memchr::memchr(mark, id)?;
@@ -293,58 +292,38 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn check(&mut self, open: &mut Open<'_>, records: Range<usize>) -> Option<(u64, Fault)> {
-        let words = &self.parsed.part.batch.records[records];
-        let (head, line) = open.furthest;
-        if open.fault.is_some() {
-            open.fault.take()
-        } else if words.is_empty() {
-            Some((open.line, Fault::new("no parse", "the sentence has no words")))
-        } else if head > words.len() {
-            let detail = format!("the head is {head}, and the sentence ends at word {}", words.len());
-            Some((line, Fault::new("head out of range", detail)))
-        } else {
-            self.cycles.check(words).err().map(|fault| (open.line, fault))
+    /// Adds a sentence whose rows have been read, or tells the line and the fault that keep it out.
+    fn add(&mut self, open: Open<'_>, records: Range<usize>) -> std::result::Result<(), (u64, Fault)> {
+        let ((head, head_line), at_start) = (open.furthest, |fault| (open.line, fault));
+        open.fault.map_or(Ok(()), Err)?;
+        let Some(Comments { name, exported }) = open.comments.filter(|_| !records.is_empty()) else {
+            return Err(at_start(Fault::new("no parse", "the sentence has no words")));
+        };
+        if head > records.len() {
+            let detail = format!("the head is {head}, and the sentence ends at word {}", records.len());
+            return Err((head_line, Fault::new("head out of range", detail)));
         }
+        self.cycles.check(&self.parsed.part.batch.records[records.clone()]).map_err(at_start)?;
+        if exported.is_sentence() {
+            let document = self.begins.take().map(text);
+            self.parsed.sentence(self.file, open.line, records, &text(name), document.as_deref());
+        } else if !self.parsed.repeats(open.line) {
+            exported.add(&mut self.parsed.part.batch, records.start, &text(name)).map_err(at_start)?;
+        }
+        Ok(())
     }
 
     /// Ends the open sentence, if there is one.
     fn close(&mut self) -> Result<()> {
-        let Some(mut open) = self.open.take() else { return Ok(()) };
-        let records = self.start..self.start + self.words();
-        let fault = self.check(&mut open, records.clone());
-        let Parsed { part: Part { batch, report, .. }, ruled_out } = &mut self.parsed;
-        let repeated = open.line < self.own_line;
-        if let Some((line, fault)) = fault {
-            batch.records.truncate(self.start);
-            if records.is_empty() {
-                self.name = None;
-            }
-            if !repeated {
-                report.broken(self.file.options.skip_bad, &self.file.name, Some(line), fault)?;
-            }
-            return Ok(());
+        let Some(open) = self.open.take() else { return Ok(()) };
+        if open.comments.is_none() {
+            self.comments = Comments::default();
         }
-        self.start = records.end;
-        let begins = self.begins.take();
-        if repeated {
-            batch.preceding = Some(records);
-            return Ok(());
+        if let Err((line, fault)) = self.add(open, self.start..self.start + self.words()) {
+            self.parsed.part.batch.records.truncate(self.start);
+            self.parsed.broken(self.file, line, fault)?;
         }
-        if begins.is_some() && batch.sentences.is_empty() {
-            batch.preceding = None;
-        }
-        if self.file.options.scheme.is_none() {
-            for (end, possible) in ruled_out.iter_mut().zip(Scheme::possible(batch.graph(&records))) {
-                *end = end.or((!possible).then_some(open.line));
-            }
-        }
-        let named = |name: &[u8]| match name {
-            [] => format!("{}:{}", self.file.short_name, open.line),
-            _ => text(name),
-        };
-        let name = named(open.name.unwrap_or_default());
-        batch.sentences.push(Sentence { records, name, begins_document: begins.map(named) });
+        self.start = self.parsed.part.batch.records.len();
         Ok(())
     }
 }

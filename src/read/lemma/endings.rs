@@ -28,10 +28,10 @@ static SILENT_E: LazyLock<Endings> = LazyLock::new(|| {
          fring mping ^ting ^bing spong bl cl dl fl gl kl pl tl sl zl yl br cr tr vr iat uat creat neat meat
          useat ^cach ^ach ^tast ^wast ^past ^bast ^rout rerout breath bath loath sooth cloth seeth writh
          teeth sheath swath uid uir uar uot uak uad uin uil yp ym plet delet compet cret unit nvit cit gnit
-         writ xpedit xtradit terfer dher sever rever coher premier gnor plor stor ^ador scor nven erven
+         writ xpedit xtradit terfer dher ersever rever coher premier gnor plor stor ^ador scor blazon tyr nven erven
          raven stpon phon ondon ^aton thron zon nhal xhal mpal scal ^ow ^aw ^ax ^ey ^dy ^ag ^ap ^ho ^to sho
          cano tipto",
-        "ss zz tz focus bias ^bus ^gas canvas arc sync combat debut nput utput pilot pivot ballot parrot et it er
+        "ss zz tz young ruin licit focus bias ^bus ^gas canvas arc sync combat debut nput utput pilot pivot ballot parrot et it er
          or en on el al collar sugar mortar murmur augur orphan pencil stencil peril patrol ntrol blossom
          bottom custom ransom shroom velop gallop scallop orship gossip kidnap ogram",
     )
@@ -40,9 +40,9 @@ static SILENT_E: LazyLock<Endings> = LazyLock::new(|| {
 /// Is a stem's double consonant its own, as in `add`, and not the ending's, as in `padded`?
 static OWN_DOUBLE: LazyLock<Endings> = LazyLock::new(|| {
     Endings::new(
-        "ss ff zz ll ^add ^egg ^err ^ebb ^purr ^butt ^putt boycott spell smell",
+        "ss ff zz ll ^add ^egg ^err ^ebb ^purr ^butt boycott spell smell",
         "ntroll patroll extoll pell vell bell ncell xcell odell uell nnell nsell rrell nell ivall gnall otall
-         quall iall rshall annull ncill quizz ^gass focuss",
+         quall iall amell rshall annull ncill quizz ^gass focuss",
     )
 });
 
@@ -51,9 +51,9 @@ static OWN_E: LazyLock<Endings> = LazyLock::new(|| {
     Endings::new(
         "e ^ache dache hache cache niche lanche stache cliche psyche shoe ^toe tiptoe ^foe ^woe ^hoe ^floe canoe
          oboe throe ^axe ^die ^lie ^tie ^pie ^vie movie cookie calorie zombie rookie brownie prairie selfie
-         smoothie hippie sortie genie birdie goalie auntie veggie hoodie foodie newbie freebie underlie belie",
+         smoothie hippie sortie genie birdie goalie auntie veggie hoodie foodie newbie freebie underlie belie crevasse",
         "sse xe che she zze tze oe ie ^buse ^gase viruse campuse bonuse censuse statuse focuse geniuse choruse
-         circuse fetuse sinuse surpluse octopuse cactuse walruse ^biase aliase atlase canvase ^lense ^irise",
+         circuse fetuse sinuse surpluse octopuse cactuse walruse ^biase aliase atlase canvase ^lense ^irise caucuse",
     )
 });
 

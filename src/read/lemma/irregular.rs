@@ -42,15 +42,16 @@ pub(super) static VERBS: Lemmas = LazyLock::new(|| {
          string:strung strive:strove,striven swear:swore,sworn sweep:swept swell:swollen swim:swam,swum
          swing:swung take:took,taken teach:taught tear:tore,torn tell:told think:thought throw:threw,thrown
          tread:trod,trodden wake:woke,woken wear:wore,worn weave:wove,woven weep:wept win:won wind:wound
-         wring:wrung write:wrote,written die:dying tie:tying,tied,ties vie:vying dye:dyeing eye:eying,eyeing
+         wring:wrung write:wrote,written underlie:underlying overlie:overlying die:dying tie:tying,tied,ties vie:vying dye:dyeing eye:eying,eyeing
          ski:skied,skis taxi:taxied shed wed embed shred sled bed need feed seed heed weed bleed breed speed
          proceed succeed exceed bring sing ring sting swing spring string cling fling wring sling",
     )
 });
 
 /// What may stand before an irregular verb.
-pub(super) const VERBAL_PREFIXES: [&str; 14] =
-    ["be", "for", "fore", "in", "inter", "mis", "off", "out", "over", "re", "un", "under", "up", "with"];
+pub(super) const VERBAL_PREFIXES: [&str; 15] = [
+    "be", "for", "fore", "in", "inter", "mis", "off", "out", "over", "pre", "re", "un", "under", "up", "with",
+];
 
 /// Plurals, and singulars that look like one.
 pub(super) static NOUNS: Lemmas = LazyLock::new(|| {
@@ -60,11 +61,11 @@ pub(super) static NOUNS: Lemmas = LazyLock::new(|| {
          millennium:millennia stratum:strata spectrum:spectra maximum:maxima minimum:minima genus:genera
          corpus:corpora fungus:fungi cactus:cacti nucleus:nuclei stimulus:stimuli alumnus:alumni radius:radii
          focus:foci locus:loci syllabus:syllabi larva:larvae alga:algae formula:formulae antenna:antennae
-         vertebra:vertebrae nebula:nebulae index:indices matrix:matrices vertex:vertices appendix:appendices
+         vertebra:vertebrae nebula:nebulae index:indices matrix:matrices vertex:vertices vortex:vortices appendix:appendices
          axis:axes crisis:crises oasis:oases diagnosis:diagnoses neurosis:neuroses emphasis:emphases
          life:lives leaf:leaves loaf:loaves sheaf:sheaves thief:thieves scarf:scarves dwarf:dwarves
          wharf:wharves hoof:hooves elf:elves quiz:quizzes menu:menus guru:gurus emu:emus
-         series species news means headquarters whereabouts crossroads barracks corps clothes scissors
+         series species subspecies miniseries news means headquarters whereabouts crossroads barracks corps clothes scissors
          physics mathematics economics politics ethics linguistics athletics genetics electronics gymnastics
          logistics aesthetics measles diabetes rabies herpes thanks kudos gas atlas canvas alias bias pancreas
          christmas lens chaos cosmos ethos pathos asbestos rhinoceros tennis iris pelvis penis debris chassis

@@ -7,7 +7,6 @@ mod table;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 pub use relations::PAPER_RELATIONS;
 use relations::Relations;
 use serde_json::Value;
@@ -73,10 +72,8 @@ fn read_stream(
 ) -> Result<()> {
     const HEAD: u64 = 1 << 18;
     let name = stream.name.clone();
-    let mut head = Vec::new();
-    let stored_head = stream.peek(HEAD)?;
-    as_utf8(&stored_head[..]).read_to_end(&mut head)?;
-    if stored_head.len() == HEAD as usize {
+    let mut head = stream.peek(HEAD)?;
+    if head.len() == HEAD as usize {
         head.truncate(memchr::memrchr2(b'\n', b'\r', &head).unwrap_or(head.len()));
     }
     let dump = head.starts_with(b"/a/[");
@@ -90,11 +87,11 @@ fn read_stream(
     };
     let mut text = Watched { stream, progress, since_line_end: 0, failure: None };
     let outcome = if dump {
-        each_line(&name, as_utf8(&mut text), |line, text| rows.assertion(line, text))
+        each_line(&name, &mut text, |line, text| rows.assertion(line, text))
     } else if head.trim_ascii_start().starts_with(b"{") {
-        each_line(&name, as_utf8(&mut text), |line, text| rows.object(line, text))
+        each_line(&name, &mut text, |line, text| rows.object(line, text))
     } else {
-        table::read(&head, as_utf8(&mut text), &mut rows, progress)
+        table::read(&head, &mut text, &mut rows, progress)
     };
     text.failure.map_or(outcome, Err)?;
     if rows.read == 0 {
@@ -111,16 +108,12 @@ fn read_stream(
     Ok(())
 }
 
-fn as_utf8(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
-}
-
 /// Reports progress, and refuses an endless line before it fills the memory.
 struct Watched<'a> {
     stream: Stream,
     progress: &'a dyn Progress,
     since_line_end: usize,
-    /// Why it stopped, which the decoders between it and the caller cannot pass on.
+    /// Why it stopped, which the readers between it and the caller cannot pass on.
     failure: Option<Error>,
 }
 

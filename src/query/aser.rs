@@ -1,1 +1,0 @@
-//! What ASER's users call: an eventuality by id or by words, partial match, and its neighbours.
