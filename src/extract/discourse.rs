@@ -1,8 +1,13 @@
 //! The sense that a connective gives to two clauses.
 
 use super::clause::connective::Connective;
+use super::clause::scope::is_not_only;
 use super::clause::{Clause, Clauses, Source};
 use crate::graph::{Dep, Graph, Sense};
+
+/// In the present tense, a "while" whose verb is further than this from the main verb sets two
+/// general statements against each other.
+const SHORT_CLAUSE: usize = 8;
 
 /// The other clause of a link.
 #[derive(Clone, Copy)]
@@ -36,9 +41,17 @@ impl Link {
                 let sense = subordinate_sense(graph, clauses, found, clause, main)?;
                 Some(Self { sense, ..link(Partner::Clause(parent), found)? })
             }
-            // "And then" says more than "and".
             (Dep::Conj | Dep::Parataxis, _) => {
-                link(Partner::Clause(clause.previous?), adverbial.or(clause.coordinator)?)
+                let previous = clause.previous?;
+                let found = link(Partner::Clause(previous), adverbial.or(clause.coordinator)?)?;
+                let is_but = clause.coordinator.is_some_and(|found| found.sense == Some(Sense::Contrast));
+                // "And then" says more than "and", but "but also" is a contrast unless "not only" precedes it.
+                let sense = match found.sense {
+                    _ if is_but && has_not_only(graph, clauses, &clauses.all[previous]) => Sense::Conjunction,
+                    Sense::Conjunction if is_but => Sense::Contrast,
+                    sense => sense,
+                };
+                Some(Self { sense, ..found })
             }
             (Dep::Root, _) => {
                 // The "then" of "if ..., then ..." does not point to the sentence before.
@@ -51,6 +64,14 @@ impl Link {
             _ => None,
         }
     }
+}
+
+fn has_not_only(graph: Graph<'_>, clauses: &Clauses, clause: &Clause) -> bool {
+    let adverbs = clauses
+        .tree
+        .dependents(&clauses.tree[clause.predicate])
+        .filter(|word| matches!(word.dep, Dep::Advmod | Dep::Cc));
+    adverbs.flat_map(|word| [word.at(), word.at().saturating_sub(1)]).any(|at| is_not_only(graph, at))
 }
 
 /// Settles the subordinators that have two senses.
@@ -81,7 +102,8 @@ fn subordinate_sense(
                     || predicate.has(Dep::Aux)
                     || !clause.scope.is_asserted()
                     || !main.scope.is_asserted()
-                    || graph.lexeme(clause.predicate).xpos != "VBD"
+                    || main.predicate - clause.predicate > SHORT_CLAUSE
+                        && matches!(graph.lexeme(clause.predicate).xpos, "VBZ" | "VBP")
             };
             Some(if is_contrast && !is_ongoing { Sense::Contrast } else { Sense::Synchronous })
         }

@@ -59,7 +59,7 @@ const GROUPS: &[Connective] = {
         group(Subordinator, Some(Result), "so that"),
         Connective { force: Supposed, ..group(Subordinator, Some(Condition), "if,as long as,so long as,in case") },
         group(Subordinator, Some(Contrast), "whereas"),
-        group(Subordinator, Some(Concession), "although,though,even though,despite,in spite of"),
+        group(Subordinator, Some(Concession), "although,though,even though,even when,despite,in spite of"),
         Connective { force: Supposed, ..group(Subordinator, Some(Concession), "even if") },
         Connective { force: Supposed, ..group(Subordinator, Some(Alternative), "unless") },
         group(Subordinator, Some(Exception), "except,except when,except that"),

@@ -100,14 +100,20 @@ fn is_inverted(graph: Graph<'_>, tree: &Tree, clause: &Clause) -> bool {
 
 /// Whether a word negates its head.
 pub(in crate::extract) fn is_negator(graph: Graph<'_>, node: &Node) -> bool {
-    let next = || (node.at() + 1 < graph.tokens().len()).then(|| graph.word(node.at() + 1));
     match graph.word(node.at()) {
-        "not" | "n't" | "n’t" | "nt" => !matches!(next(), Some("only" | "merely")),
-        "no" | "never" | "neither" | "nor" | "rarely" | "seldom" | "hardly" | "scarcely" | "nowhere" => true,
-        "cannot" => true,
+        "not" | "n't" | "n’t" | "nt" => !is_not_only(graph, node.at()),
+        "no" | "never" | "neither" | "nor" | "rarely" | "seldom" | "hardly" | "scarcely" | "nowhere"
+        | "cannot" => true,
         "longer" => node.at() > 0 && graph.word(node.at() - 1) == "no",
         _ => is_negative(graph, node),
     }
+}
+
+/// Whether "not only" or its like begins here, which adds and does not deny.
+pub(in crate::extract) fn is_not_only(graph: Graph<'_>, at: usize) -> bool {
+    at + 1 < graph.tokens().len()
+        && graph.word(at) == "not"
+        && matches!(graph.word(at + 1), "only" | "merely" | "just")
 }
 
 /// By its features, which serve for every language.

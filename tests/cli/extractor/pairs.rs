@@ -22,6 +22,7 @@ fn a_subordinate_clause_is_the_tail_wherever_it_stands() {
         ("before", "Precedence"),
         ("after", "Succession"),
         ("when", "Synchronous"),
+        ("while", "Synchronous"),
         ("because", "Reason"),
         ("since", "Reason"),
         ("so", "Result"),
@@ -50,6 +51,7 @@ fn a_coordinator_yields_to_an_adverb() {
         ("but/CCONJ/6/cc the/DET/5/det", "Contrast"),
         ("or/CCONJ/6/cc the/DET/5/det", "Alternative"),
         ("and/CCONJ/2/cc the/DET/5/det", "Conjunction"),
+        ("but/CCONJ/6/cc also/ADV/6/advmod", "Contrast"),
         ("and/CCONJ/6/cc then/ADV/6/advmod", "Precedence"),
         ("and/CCONJ/6/cc so/ADV/6/advmod", "Result"),
     ] {
@@ -74,6 +76,14 @@ fn a_connective_reaches_the_sentence_before_in_the_same_document() {
         assert_eq!(senses(&[FIRST, &second]), [expected]);
         assert!(senses(&[FIRST, "# newdoc", &second]).is_empty());
     }
+}
+
+#[test]
+fn two_faced_connectives_are_settled_by_their_context() {
+    let not_only = "cat/NOUN/4/nsubj not/PART/4/advmod only/ADV/4/advmod hide/VERB/0/root but/CCONJ/6/cc bite/VERB/4/conj";
+    assert_eq!(senses(&[not_only]), ["hide Conjunction bite"]);
+    let set_off = format!("{FIRST} ,/PUNCT/6/punct while/SCONJ/6/mark dog/NOUN/6/nsubj bark/VERB/2/advcl");
+    assert_eq!(senses(&[&set_off]), ["hide Contrast bark"]);
 }
 
 #[test]
