@@ -15,6 +15,7 @@ pub mod query;
 pub mod read;
 pub mod render;
 mod spill;
+mod vectorised;
 
 pub use error::{Error, Result};
 pub use graph::{Kind, Sense};

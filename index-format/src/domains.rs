@@ -21,8 +21,9 @@
 //!
 //! # Domain model
 //!
-//! Coordinate j of row i is `MODEL_SCALES[i] × (256 × MODEL_COARSE[k] + MODEL_FINE[k])`, where
-//! k = i × dimensions + j. Rows have unit length. A scan reads the coarse bytes alone.
+//! With d dimensions and h = ⌈d/2⌉, coordinate j of row i is `MODEL_SCALES[i] × (16 × c + f)`.
+//! c is `MODEL_COARSE[i × d + j]`. f is a signed half of `MODEL_FINE[i × h + j mod h]`: the upper
+//! if j < h, else the lower. Rows have unit length. A scan reads the coarse bytes alone.
 
 use serde::{Deserialize, Serialize};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -61,9 +62,9 @@ pub const MODEL_ROWS: Part<Column<u32>> = Part::new("model.rows");
 pub const MODEL_TERMS: Part<Column<TermId>> = Part::new("model.terms");
 /// By row: the size of one step of its coordinates.
 pub const MODEL_SCALES: Part<Column<f32>> = Part::new("model.scales");
-/// By row and dimension: the coordinate in units of 256 steps, rounded.
+/// By row and dimension: the coordinate in units of 16 steps, rounded.
 pub const MODEL_COARSE: Part<Column<i8>> = Part::new("model.coarse");
-/// By row and dimension: the steps that remain.
+/// By row: the steps that remain, in half a byte for each dimension.
 pub const MODEL_FINE: Part<Column<i8>> = Part::new("model.fine");
 /// By dimension: the singular value, largest first.
 pub const MODEL_SINGULAR_VALUES: Part<Column<f32>> = Part::new("model.singular-values");

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::spill::SpillArray;
+use crate::vectorised::vectorised;
 
 /// Rows that one call of a dense kernel takes.
 const CHUNK: usize = 512;
@@ -18,7 +19,7 @@ const PARTIAL_SUMS: usize = 16;
 /// The dot product of two vectors, with the widest vector instructions of this processor.
 #[inline]
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {
-    pulp::Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<32>(), right.as_chunks::<32>());

@@ -8,6 +8,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::dense::{Dense, Room};
 use crate::spill::SpillArray;
+use crate::vectorised::vectorised;
 use crate::{Progress, Result};
 
 /// A cell that is not zero.
@@ -169,7 +170,7 @@ impl Sparse {
     /// `self · dense`.
     pub(super) fn times(&self, dense: &Dense, progress: &dyn Progress) -> Result<Dense> {
         by_panels(dense, self.height(), progress, |panel, product| {
-            pulp::Arch::new().dispatch(
+            vectorised(
                 #[inline(always)]
                 || {
                     for (row, sum) in self.rows().zip(product) {
@@ -183,7 +184,7 @@ impl Sparse {
     /// `selfᵀ · self · dense`, a row at a time: `self · dense` is never held.
     pub(super) fn gram_times(&self, dense: &Dense, progress: &dyn Progress) -> Result<Dense> {
         by_panels(dense, self.width, progress, |panel, product| {
-            pulp::Arch::new().dispatch(
+            vectorised(
                 #[inline(always)]
                 || {
                     for row in self.rows() {

@@ -22,7 +22,7 @@ const CONTEXT_WORDS: usize = 20_000;
 /// Text without document marks is cut into documents of this many sentences.
 const LONGEST_DOCUMENT: u32 = 1000;
 /// Rows are quantised to this many steps each side of zero, so that the coarse byte cannot overflow.
-const STEPS: f32 = 127.0 * 256.0;
+const STEPS: f32 = 127.0 * 16.0;
 
 /// The options, with what the user left open scaled to the corpus.
 struct Settings {
@@ -228,6 +228,9 @@ fn quantise(row: &[f32]) -> (f32, Vec<i8>, Vec<i8>) {
     let gain = STEPS / row.iter().fold(0.0, |most, x| x.abs().max(most));
     let steps = row.iter().map(|x| (x * gain + 0.5_f32.copysign(*x)) as i32).collect_vec();
     let length = (steps.iter().map(|&steps| i64::from(steps * steps)).sum::<i64>() as f64).sqrt();
-    let coarse = steps.iter().map(|steps| ((steps + 128) >> 8) as i8).collect();
-    (length.recip() as f32, coarse, steps.iter().map(|&steps| steps as i8).collect())
+    let coarse = steps.iter().map(|steps| ((steps + 8) >> 4) as i8).collect();
+    let (first, second) = steps.split_at(steps.len().div_ceil(2));
+    let fine =
+        first.iter().zip(second.iter().chain([&0])).map(|(upper, lower)| (upper << 4 | lower & 15) as i8);
+    (length.recip() as f32, coarse, fine.collect())
 }

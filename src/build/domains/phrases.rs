@@ -93,7 +93,9 @@ pub(super) fn write(corpus: &Corpus<'_>, cutoff: u32) -> Result<Phrases> {
         // Words that keep no other company are a term even in a corpus too small to tell chance.
         let is_fixed =
             ends.iter().any(|&at| at != head && 2.0 * frequency > frequencies[corpus.word(graph, at).at()]);
-        if (is_name || is_fixed || frequency > ASSOCIATION * chance) && corpus.index.word(text)?.is_none() {
+        // Where a compound is mostly one token, that word is the term.
+        let is_word = corpus.index.word(text)?.is_some_and(|word| frequencies[word.at()] >= frequency);
+        if (is_name || is_fixed || frequency > ASSOCIATION * chance) && !is_word {
             kept.push((text.to_owned(), PhraseRecord { frequency, head: corpus.word(graph, head) }));
         }
         if kept.len() == 2 * MOST {

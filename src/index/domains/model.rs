@@ -1,11 +1,12 @@
-//! The domain model: a unit vector for each term, in 16-bit fixed point, read in place.
+//! The domain model: a unit vector for each term, in 12-bit fixed point, read in place.
 
 use index_format::domains::{self, NO_ROW, TermId};
 use index_format::{Column, Folder};
 
+use crate::vectorised::vectorised;
 use crate::{Index, Result};
 
-const LANES: usize = 16;
+const LANES: usize = 8;
 
 pub(super) struct Parts {
     pub rows: Column<u32>,
@@ -45,16 +46,27 @@ pub struct Vector<'a> {
     fine: &'a [i8],
 }
 
+/// A coordinate in steps. `shift` brings its half of the fine byte to the top.
 #[inline(always)]
-fn steps(coarse: i8, fine: i8) -> f32 {
-    f32::from(i16::from(coarse).wrapping_mul(256).wrapping_add(fine.into()))
+fn steps(coarse: i8, fine: i8, shift: u32) -> f32 {
+    (i32::from(coarse) << 4).wrapping_add(i32::from(fine).wrapping_shl(shift) >> 28) as f32
 }
 
 impl Vector<'_> {
+    /// The coarse bytes of each half of the coordinates, with the shift for their fine ones.
+    #[inline(always)]
+    fn halves(&self) -> [(&[i8], u32); 2] {
+        let (first, second) = self.coarse.split_at(self.fine.len());
+        [(first, 24), (second, 28)]
+    }
+
     /// Its coordinates.
     #[inline]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = f32> {
-        self.coarse.iter().zip(self.fine).map(|(&coarse, &fine)| self.scale * steps(coarse, fine))
+    pub fn iter(&self) -> impl Iterator<Item = f32> {
+        let [first, second] = self.halves().map(|(coarse, shift)| {
+            coarse.iter().zip(self.fine).map(move |(&coarse, &fine)| self.scale * steps(coarse, fine, shift))
+        });
+        first.chain(second)
     }
 
     /// Its coordinates, decoded once for many [`dot`](Self::dot)s.
@@ -62,24 +74,27 @@ impl Vector<'_> {
         self.iter().collect()
     }
 
-    /// Its dot product with other coordinates: the cosine, if those have unit length.
+    /// Its dot product with as many other coordinates: the cosine, if those have unit length.
     #[inline]
     pub fn dot(&self, other: &[f32]) -> f32 {
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
-                let (coarse, fine) = (self.coarse.as_chunks::<LANES>(), self.fine.as_chunks::<LANES>());
-                let other = other.as_chunks::<LANES>();
-                let mut sums = [0.0; LANES];
-                for ((coarse, fine), other) in coarse.0.iter().zip(fine.0).zip(other.0) {
-                    (0..LANES).for_each(|lane| sums[lane] += steps(coarse[lane], fine[lane]) * other[lane]);
+                let (mut sums, mut rest) = ([0.0; LANES], 0.0);
+                for ((coarse, shift), other) in self.halves().into_iter().zip(other.chunks(self.fine.len())) {
+                    let (fine, other) =
+                        (self.fine[..coarse.len()].as_chunks::<LANES>(), other.as_chunks::<LANES>());
+                    let coarse = coarse.as_chunks::<LANES>();
+                    for ((coarse, fine), other) in coarse.0.iter().zip(fine.0).zip(other.0) {
+                        for lane in 0..LANES {
+                            sums[lane] += steps(coarse[lane], fine[lane], shift) * other[lane];
+                        }
+                    }
+                    for ((&coarse, &fine), other) in coarse.1.iter().zip(fine.1).zip(other.1) {
+                        rest += steps(coarse, fine, shift) * other;
+                    }
                 }
-                let rest = coarse.1.iter().zip(fine.1).zip(other.1);
-                self.scale
-                    * rest
-                        .map(|((&coarse, &fine), other)| steps(coarse, fine) * other)
-                        .chain(sums)
-                        .sum::<f32>()
+                self.scale * (sums.iter().sum::<f32>() + rest)
             },
         )
     }
@@ -121,9 +136,13 @@ impl<'a> DomainModel<'a> {
 
     #[inline]
     fn row(self, row: usize) -> Result<Vector<'a>> {
-        let span = row * self.dimensions..(row + 1) * self.dimensions;
+        let span = |width: usize| row * width..(row + 1) * width;
         let Parts { scales, coarse, fine, .. } = self.parts;
-        Ok(Vector { scale: scales.get(row)?, coarse: coarse.slice(span.clone())?, fine: fine.slice(span)? })
+        Ok(Vector {
+            scale: scales.get(row)?,
+            coarse: coarse.slice(span(self.dimensions))?,
+            fine: fine.slice(span(self.dimensions.div_ceil(2)))?,
+        })
     }
 
     /// Up to `most` terms whose cosine with a unit vector is above `threshold`, closest first.
@@ -150,7 +169,7 @@ impl<'a> DomainModel<'a> {
         {
             scan(coarse, &whole, &mut sums);
             for (row, (&sum, scale)) in (block * BLOCK..).zip(sums.iter().zip(scales)) {
-                let (estimate, step) = (sum as f32 / QUERY_STEPS, 256.0 * scale);
+                let (estimate, step) = (sum as f32 / QUERY_STEPS, 16.0 * scale);
                 if (estimate + doubt) * step >= floor {
                     candidates.push(Candidate {
                         row,
@@ -195,7 +214,7 @@ fn prune(candidates: &mut Vec<Candidate>, wanted: usize) -> f32 {
 
 /// The dot product of each row with the query.
 fn scan(rows: &[i8], query: &[i16], sums: &mut [i32]) {
-    pulp::Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             for (row, sum) in rows.chunks_exact(query.len()).zip(sums) {

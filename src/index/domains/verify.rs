@@ -75,7 +75,7 @@ impl Index {
         check_count(&parts.terms, described.terms)?;
         check_count(&parts.scales, described.terms)?;
         check_count(&parts.coarse, described.terms * described.dimensions)?;
-        check_count(&parts.fine, described.terms * described.dimensions)?;
+        check_count(&parts.fine, described.terms * described.dimensions.div_ceil(2))?;
         check_count(&parts.singular_values, described.dimensions)?;
         let rows = parts.rows.all()?;
         if rows.iter().filter(|&&row| row != NO_ROW).count() as u64 != described.terms {

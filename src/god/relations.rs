@@ -1,0 +1,168 @@
+//! The relations among the terms of a domain, and their order.
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::counts::{Counter, Counts, Triple, keep_best};
+use super::domain::{DomainQuery, Method};
+use super::evidence::{Wanted, evidence};
+use crate::index::Evidence;
+use crate::index::domains::{Table, TermId};
+use crate::{Error, Result};
+
+/// Which relations to give.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct GodOptions {
+    /// How to bound the domain and order its relations
+    #[arg(long, value_enum, default_value_t)]
+    pub method: Method,
+    /// The domain is every term whose cosine with the query is above this
+    #[arg(long, value_name = "COSINE", allow_negative_numbers = true)]
+    pub threshold: Option<f32>,
+    /// Leave out relations whose score is below this
+    #[arg(
+        long,
+        default_value_t,
+        hide_default_value = true,
+        value_name = "SCORE",
+        allow_negative_numbers = true
+    )]
+    pub min_score: f64,
+    /// Show up to N sentences or eventualities for each relation, clearest first
+    #[arg(long, default_value_t, hide_default_value = true, value_name = "N", num_args = 0..=1, default_missing_value = "3")]
+    pub evidence: usize,
+}
+
+/// A triple whose subject and object are both in the domain.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[allow(missing_docs)]
+pub struct Relation<'a> {
+    pub subject: &'a str,
+    pub verb: &'a str,
+    pub object: &'a str,
+    /// The paper's score: see [`Counts::score`].
+    pub score: f64,
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// The subject's cosine with the query.
+    pub subject_similarity: f32,
+    /// The object's cosine with the query.
+    pub object_similarity: f32,
+    /// How well the triple stands for its clauses, from 0 to 1.
+    pub clarity: f32,
+    /// What the relations are ordered by: under [`Method::Paper`], the score.
+    pub relevance: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
+}
+
+/// A relation while it is being ranked.
+#[derive(Clone, Copy)]
+struct Candidate {
+    triple: Triple,
+    counts: Counts,
+    similarities: [f32; 2],
+    relevance: f64,
+}
+
+impl<'a> DomainQuery<'a> {
+    /// The best `limit` relations between different terms of its domain, best first.
+    pub fn relations(&self, options: &GodOptions, limit: usize) -> Result<Vec<Relation<'a>>> {
+        if options.min_score.is_nan() {
+            return Err(Error::Invalid("--min-score NaN: a score is a number".into()));
+        }
+        let mut candidates = self.candidates(options)?;
+        let rank = |candidate: &Candidate| (candidate.relevance, candidate.triple);
+        if options.method == Method::Default {
+            for candidate in &mut candidates {
+                candidate.relevance = self.relevance(candidate)?;
+            }
+            keep_best(self.index, &mut candidates, usize::MAX, rank)?;
+            discount_repeats(&mut candidates);
+        }
+        keep_best(self.index, &mut candidates, limit, rank)?;
+        candidates.iter().map(|candidate| self.describe(candidate, options.evidence)).collect()
+    }
+
+    /// Every triple within the domain, with the paper's score as its relevance.
+    fn candidates(&self, options: &GodOptions) -> Result<Vec<Candidate>> {
+        let members = self.members(options.method, options.threshold)?;
+        let similarities: HashMap<TermId, f32> = members.iter().copied().collect();
+        // Nearly every object is outside the domain, and a bit says so faster than a map.
+        let mut inside = vec![0_u64; self.index.term_count().div_ceil(64)];
+        members.iter().for_each(|(term, _)| inside[term.at() / 64] |= 1 << (term.0 % 64));
+        let is_inside =
+            |term: TermId| inside.get(term.at() / 64).is_some_and(|bits| bits >> (term.0 % 64) & 1 == 1);
+
+        let (mut counter, mut triples) = (Counter::new(self.index)?, Vec::new());
+        for &(subject, _) in &members {
+            counter.tables.each_cell(Table::Svo, subject, |cell| {
+                if is_inside(cell.object) && cell.object != subject {
+                    triples.push(Triple { subject, cell });
+                }
+            })?;
+        }
+        let mut candidates = Vec::with_capacity(triples.len());
+        for triple in triples {
+            let counts = counter.counts(triple)?;
+            let similarities = [triple.subject, triple.cell.object].map(|term| similarities[&term]);
+            if counts.score() >= options.min_score {
+                candidates.push(Candidate { triple, counts, similarities, relevance: counts.score() });
+            }
+        }
+        Ok(candidates)
+    }
+
+    /// Support × closeness × score, each to a power that sets its weight.
+    fn relevance(&self, candidate: &Candidate) -> Result<f64> {
+        let Triple { subject, cell } = candidate.triple;
+        let clarity = (f64::from(cell.clarity) + 1.0) / 256.0;
+        let support = cell.count.powf(0.7) * clarity.powf(1.0);
+        let closeness: f64 =
+            candidate.similarities.iter().map(|&cosine| f64::from(cosine).max(0.01)).product();
+        // "Shield volcano be volcano" is true, and tells nothing.
+        let is_circular = self.index.term_head(subject)? == self.index.term_head(cell.object)?;
+        Ok(support
+            * closeness.powf(1.0)
+            * candidate.counts.score().powf(0.1)
+            * if is_circular { 0.3 } else { 1.0 })
+    }
+
+    fn describe(&self, candidate: &Candidate, most_evidence: usize) -> Result<Relation<'a>> {
+        let (index, Triple { subject, cell }) = (self.index, candidate.triple);
+        let wanted = Wanted { subject: Some(subject), verb: cell.verb, object: Some(cell.object) };
+        Ok(Relation {
+            subject: index.term_text(subject)?,
+            verb: index.verb_text(cell.verb)?,
+            object: index.term_text(cell.object)?,
+            score: candidate.counts.score(),
+            counts: candidate.counts,
+            subject_similarity: candidate.similarities[0],
+            object_similarity: candidate.similarities[1],
+            clarity: f32::from(cell.clarity) / 255.0,
+            relevance: candidate.relevance,
+            evidence: evidence(index, wanted, most_evidence)?,
+        })
+    }
+}
+
+/// A summary should not say one thing ten times: a relation loses relevance for each better one
+/// that has the same two terms, or the same verb with the same subject or object.
+fn discount_repeats(best_first: &mut [Candidate]) {
+    let mut seen: HashMap<(u8, u32, u32), f64> = HashMap::default();
+    seen.reserve(3 * best_first.len());
+    for candidate in best_first {
+        let (subject, verb, object) =
+            (candidate.triple.subject.0, candidate.triple.cell.verb.0, candidate.triple.cell.object.0);
+        for (key, factor) in [
+            ((0, subject.min(object), subject.max(object)), 0.5),
+            ((1, subject, verb), 0.8),
+            ((2, verb, object), 0.8),
+        ] {
+            let discount = seen.entry(key).or_insert(1.0);
+            candidate.relevance *= *discount;
+            // The floor keeps a long list of like relations in its own order.
+            *discount = (*discount * factor).max(0.05);
+        }
+    }
+}
