@@ -6,8 +6,11 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use aserdex::query::search::{Key, MAX_REQUEST_BYTES, Request, Search};
+use aserdex::query::search::{Key, MAX_REQUEST_BYTES, Match, Request, Search};
+use aserdex::render::export::write_conllu;
+use aserdex::render::pictures::{Arcs, write_arcs_page};
 use aserdex::{Error, Index, Kind, Result};
+use itertools::Itertools;
 
 use super::output::{Format, Output, also};
 use super::terminal::Notes;
@@ -85,12 +88,40 @@ impl Command {
         };
         match output.format() {
             Format::Table if columns.is_empty() => concordance::write(&index, &search, &output),
+            Format::Conllu => output.write(|out| write_graphs(out, &index, &search, output.limit())),
+            Format::Html => {
+                let drawings =
+                    search.matches().take(output.limit()).map(|found| arcs(&index, &search, &found?));
+                output.write(|out| write_arcs_page(out, &search.request().to_string(), drawings))
+            }
             Format::Jsonl => output
                 .list(&search.columns(&keys), search.matches().map(|found| search.record(&found?, &keys))),
             _ => output
                 .list(&search.columns(&keys), search.matches().map(|found| search.captures(&found?, &keys))),
         }
     }
+}
+
+/// Writes each graph that matches once, under a comment for each of its matches.
+fn write_graphs(out: &mut impl Write, index: &Index, search: &Search<'_>, limit: usize) -> Result<()> {
+    let graphs = search.matches().chunk_by(|found| found.as_ref().ok().map(|found| found.graph));
+    for (graph, matches) in graphs.into_iter().take(limit) {
+        for found in matches {
+            let ids =
+                search.request().names().zip(found?.positions).map(|(name, at)| format!("{name}:{}", at + 1));
+            writeln!(out, "# match = {}", ids.format(" "))?;
+        }
+        if let Some(graph) = graph {
+            write_conllu(&mut *out, &index.decode(search.kind(), graph)?)?;
+        }
+    }
+    Ok(())
+}
+
+fn arcs<'a>(index: &'a Index, search: &Search<'_>, found: &Match) -> Result<Arcs<'a>> {
+    let marks =
+        found.positions.iter().zip(search.request().names()).map(|(&at, name)| (at.into(), name.to_owned()));
+    Ok(Arcs { graph: index.decode(search.kind(), found.graph)?, marks: marks.collect() })
 }
 
 /// Reads no more of a file than a request may hold.

@@ -94,6 +94,29 @@ fn eventualities_and_pairs_lead_back_to_their_sentence() {
 }
 
 #[test]
+fn conllu_holds_each_matching_sentence_once_and_can_be_indexed_again() {
+    let (scratch, request) = (meals(), "pattern { V[lemma=drink|hunt]; V -[nsubj|obj]-> X }");
+    scratch.ok(&["search", "idx", request, "-o", "found.conllu"]);
+    let text = std::fs::read_to_string(scratch.path("found.conllu")).unwrap();
+    assert_eq!(
+        text.lines()
+            .filter(|line| line.starts_with("# match") || line.starts_with("# sent_id"))
+            .collect_vec(),
+        ["# match = V:3 X:2", "# match = V:3 X:4", "# sent_id = s3", "# match = V:2 X:1", "# sent_id = s6"]
+    );
+    scratch.ok(&["build", "found.conllu", "-o", "found.idx"]);
+    assert_eq!(scratch.ok(&["search", "found.idx", request]), scratch.ok(&["search", "idx", request]));
+}
+
+#[test]
+fn html_draws_each_match_and_escapes_the_request() {
+    let page =
+        meals().ok(&["search", "idx", "pattern { V[form<>\"<script>\"]; V -[obj]-> O }", "--format", "html"]);
+    assert_eq!(page.matches("<svg").count(), 4);
+    assert!(page.contains("Honey") && !page.contains("<script>"));
+}
+
+#[test]
 fn a_request_may_come_from_a_file_or_a_pipe() {
     let scratch = meals();
     scratch.write("meals.req", format!("\u{feff}% meals\r\n{MEALS}\r\n"));

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
+use serde_json::json;
 
 use super::brute_force::Plain;
 use crate::harness::{Scratch, demo_index};
@@ -184,6 +185,43 @@ fn planned_searches_agree_with_brute_force() {
     let scratch = random_treebank(random);
     let index = Index::open(scratch.path("idx")).unwrap();
     assert!(compare_searches(&index, Kind::Sentence, (0..400).map(|_| SMALL.request(random, 4))) > 100);
+}
+
+#[test]
+fn planned_searches_of_imported_non_trees_and_their_pairs_agree_with_brute_force() {
+    let random = &mut Random::seed_from_u64(10);
+    let mut lines = Vec::new();
+    for id in 0..80 {
+        let size = random.gen_range(2..=3);
+        let token = |at: usize| {
+            let word = WORDS.choose(random).unwrap().split('\t').collect_vec();
+            let (head, label) = if at == 0 {
+                (0, "root")
+            } else {
+                (random.gen_range(1..=at), *LABELS.choose(random).unwrap())
+            };
+            json!({"form": word[0], "lemma": word[1], "upos": word[2], "head": head, "deprel": label})
+        };
+        let tokens = (0..size).map(token).collect_vec();
+        let edge =
+            |_| (random.gen_range(1..=size), LABELS.choose(random).unwrap(), random.gen_range(1..=size));
+        let edges = (0..id % 3).map(edge).filter(|(head, _, dependent)| head != dependent).collect_vec();
+        let id = format!("e{id}");
+        lines.push(json!({"kind": "eventuality", "id": id, "pattern": "s-v", "tokens": tokens, "extra_edges": edges}));
+    }
+    for head in 0..60 {
+        let (head, tail) = (format!("e{head}"), format!("e{}", random.gen_range(head + 1..80)));
+        lines.push(
+            json!({"kind": "pair", "head": head, "tail": tail, "senses": {"Result": 1, "Contrast": 2}}),
+        );
+    }
+    let scratch = Scratch::new();
+    scratch.write("graphs.jsonl", lines.iter().join("\n"));
+    scratch.ok(&["build", "graphs.jsonl", "-o", "idx"]);
+    let index = Index::open(scratch.path("idx")).unwrap();
+    for kind in [Kind::Eventuality, Kind::Pair] {
+        assert!(compare_searches(&index, kind, (0..300).map(|_| SMALL.request(random, 3))) > 60, "{kind:?}");
+    }
 }
 
 #[test]
