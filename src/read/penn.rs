@@ -3,6 +3,7 @@
 use crate::graph::Upos;
 
 /// The part of speech that a Penn tag stands for, whatever the word.
+#[inline]
 pub(super) fn upos(tag: &str) -> Option<Upos> {
     Some(match tag {
         "NN" | "NNS" => Upos::Noun,
@@ -26,12 +27,14 @@ pub(super) fn upos(tag: &str) -> Option<Upos> {
 }
 
 /// Corrects [`upos`] by the word and its dependency label, which may be in any scheme.
+#[inline]
 pub(super) fn in_context(upos: Upos, xpos: &str, form: &str, label: &str) -> Upos {
-    match (upos, label.split(':').next().unwrap_or(label)) {
-        (Upos::Verb, "aux" | "auxpass" | "cop") => Upos::Aux,
+    match (upos, label) {
+        (Upos::Verb, "aux" | "aux:pass" | "auxpass" | "cop") => Upos::Aux,
         (Upos::Adp, "mark") => Upos::Sconj,
         (Upos::Part, "case" | "prep") if xpos == "TO" => Upos::Adp,
-        (Upos::Det, "nsubj" | "nsubjpass" | "obj" | "dobj" | "iobj" | "pobj" | "obl" | "nmod") => Upos::Pron,
+        (Upos::Det, "nsubj" | "nsubj:pass" | "nsubjpass" | "obj" | "dobj" | "iobj" | "pobj") => Upos::Pron,
+        (Upos::Det, _) if label.starts_with("obl") || label.starts_with("nmod") => Upos::Pron,
         (Upos::Adv, _) if ["not", "n't", "n’t"].iter().any(|not| not.eq_ignore_ascii_case(form)) => {
             Upos::Part
         }

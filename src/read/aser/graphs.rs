@@ -2,56 +2,36 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use foldhash::HashMap;
 
-use crate::graph::{Dep, Edge, Interner, LabelId, Lexeme, LexemeId, Lexicon, Token, Upos, fold};
+use super::info::{Info, with_info};
+use crate::graph::{Dep, Edge, LabelId, Lexeme, LexemeId, Lexicon, Token, Upos, fold};
 use crate::read::imported::{check_length, positions};
 use crate::read::lemma::lemmatise;
 use crate::read::report::{Fault, Sound};
 use crate::read::{Part, penn};
 
-/// A string that is copied only if it has an escape.
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-#[derive(Deserialize)]
-struct Info<'a> {
-    #[serde(borrow, rename = "_dependencies")]
-    edges: Vec<(usize, Text<'a>, usize)>,
-    #[serde(borrow)]
-    words: Vec<Text<'a>>,
-    #[serde(borrow)]
-    pos_tags: Vec<Text<'a>>,
-    #[serde(borrow, rename = "_ners")]
-    entities: Option<Vec<&'a RawValue>>,
-    #[serde(default, rename = "_skeleton_indices")]
-    skeleton: Vec<usize>,
-}
-
 /// How many more of a row's words are inflected as their tags say than are not.
 pub(super) fn inflection(info: &str) -> i64 {
-    let Ok(Info { words, pos_tags, .. }) = serde_json::from_str(info) else { return 0 };
-    let marked = words
-        .iter()
-        .zip(&pos_tags)
-        .filter(|(_, tag)| matches!(&*tag.0, "NNS" | "VBZ" | "VBD" | "VBG" | "VBN"));
-    marked.map(|(word, tag)| if lemmatise(&word.0, Upos::Missing, &tag.0) == word.0 { -1 } else { 1 }).sum()
+    let vote = |(&word, &tag): (&&str, &&str)| match tag {
+        "NNS" | "VBZ" | "VBD" | "VBG" | "VBN" if lemmatise(word, Upos::Missing, tag) == word => -1,
+        "NNS" | "VBZ" | "VBD" | "VBG" | "VBN" => 1,
+        _ => 0,
+    };
+    with_info(info, |info| Ok(info.words.iter().zip(&info.tags).map(vote).sum())).unwrap_or(0)
 }
 
-/// A word's named-entity tag, which is stored alone or as counts by tag: then the commonest.
-fn entity(stored: &RawValue) -> Cow<'_, str> {
-    if let Some(tag) = stored.get().strip_prefix('"') {
-        return tag.trim_end_matches('"').into();
-    }
-    let counts: std::collections::BTreeMap<String, f64> =
-        serde_json::from_str(stored.get()).unwrap_or_default();
-    counts.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or("O".into(), |(tag, _)| tag.into())
+/// A short text as a number, which hashes and compares without a loop or a second memory access.
+#[inline]
+fn packed(text: &str) -> Option<u128> {
+    // The leading 1 tells the length.
+    (text.len() < 16).then(|| text.bytes().fold(1, |packed, byte| packed << 8 | u128::from(byte)))
 }
 
 /// The UD v2 name of a label of CoreNLP's. `nominal` says that its head is no verb, adjective or adverb.
 fn renamed(label: &str, nominal: bool) -> Cow<'_, str> {
     match label {
+        "" | "_" => "dep",
         "dobj" => "obj",
         "nsubjpass" => "nsubj:pass",
         "csubjpass" => "csubj:pass",
@@ -72,12 +52,10 @@ fn renamed(label: &str, nominal: bool) -> Cow<'_, str> {
 /// Adds graphs to one batch, and remembers the ids that their words and labels have there.
 pub(super) struct Graphs {
     inflected: bool,
-    lexemes: Interner,
-    lexeme_ids: Vec<LexemeId>,
-    key: String,
-    labels: Interner,
-    /// Under a predicate, and under a nominal.
-    label_ids: Vec<[LabelId; 2]>,
+    /// By form, and by the tags together. Longer ones are rare, and go to the lexicon each time.
+    lexemes: HashMap<[u128; 2], LexemeId>,
+    /// The ids of a label under a predicate, and under a nominal.
+    labels: HashMap<u128, [LabelId; 2]>,
     tags: Vec<Upos>,
     /// For each word, some word above it in its tree so far; a top word has itself.
     above: Vec<usize>,
@@ -86,10 +64,11 @@ pub(super) struct Graphs {
 impl Graphs {
     /// `inflected` says that words are forms, rather than lemmas.
     pub fn new(inflected: bool) -> Self {
-        let (lexemes, lexeme_ids, key, labels, label_ids, tags, above) = Default::default();
-        Self { inflected, lexemes, lexeme_ids, key, labels, label_ids, tags, above }
+        let (lexemes, labels, tags, above) = Default::default();
+        Self { inflected, lexemes, labels, tags, above }
     }
 
+    #[inline]
     pub fn lexeme(
         &mut self,
         lexicon: &mut Lexicon,
@@ -98,33 +77,31 @@ impl Graphs {
         xpos: &str,
         entity: &str,
     ) -> LexemeId {
-        self.key.clear();
-        self.key.push(char::from(upos as u8));
-        self.key.extend([form, "\t", xpos, "\t", entity]);
-        let at = self.lexemes.intern(&self.key);
-        if at == self.lexeme_ids.len() {
+        let mut intern = || {
             let form = if form.is_empty() { "_" } else { form };
             let lemma = if self.inflected { &lemmatise(form, upos, xpos) } else { form };
             let feats = if entity == "O" { "" } else { &format!("NER={entity}") };
-            self.lexeme_ids.push(lexicon.intern(Lexeme { form, lemma: &fold(lemma), upos, xpos, feats }));
-        }
-        self.lexeme_ids[at]
+            lexicon.intern(Lexeme { form, lemma: &fold(lemma), upos, xpos, feats })
+        };
+        let short_tags = xpos.len() + entity.len() < 15;
+        let Some(form) = packed(form).filter(|_| short_tags) else { return intern() };
+        let kinds = (xpos.len() as u128 + 1) << 8 | upos as u128;
+        let tags =
+            xpos.bytes().chain(entity.bytes()).fold(kinds, |packed, byte| packed << 8 | u128::from(byte));
+        *self.lexemes.entry([form, tags]).or_insert_with(intern)
     }
 
+    #[inline]
     fn label(&mut self, lexicon: &mut Lexicon, label: &str, nominal: bool) -> Sound<LabelId> {
-        if let Some(at) = self.labels.find(label) {
-            return Ok(self.label_ids[at][usize::from(nominal)]);
+        let key = packed(label);
+        if let Some(ids) = key.and_then(|key| self.labels.get(&key)) {
+            return Ok(ids[usize::from(nominal)]);
         }
         // CoreNLP makes labels from words, which may hold anything.
-        let plain = if label.is_empty() {
-            "dep".into()
-        } else {
-            label.replace(|letter: char| letter.is_whitespace() || letter == '|', "_")
-        };
-        let ids =
-            [lexicon.labels.intern(&renamed(&plain, false))?, lexicon.labels.intern(&renamed(&plain, true))?];
-        self.labels.intern(label);
-        self.label_ids.push(ids);
+        let plain = label.replace(|letter: char| letter.is_whitespace() || letter == '|', "_");
+        let mut intern = |nominal| lexicon.labels.intern(&renamed(&plain, nominal));
+        let ids = [intern(false)?, intern(true)?];
+        self.labels.extend(key.map(|key| (key, ids)));
         Ok(ids[usize::from(nominal)])
     }
 
@@ -137,11 +114,8 @@ impl Graphs {
     }
 
     /// Appends the records of the graph in an `info` column.
-    pub fn push(&mut self, info: &str, Part { batch, report, .. }: &mut Part) -> Sound<()> {
-        let Info { edges, words, pos_tags, entities, skeleton } =
-            serde_json::from_str(info).map_err(|cause| {
-                Fault::new("malformed row", format!("its `info` is not ASER's JSON: {cause}"))
-            })?;
+    pub fn push(&mut self, info: &Info<'_>, Part { batch, report, .. }: &mut Part) -> Sound<()> {
+        let Info { edges, words, tags: pos_tags, entities, skeleton } = info;
         check_length(words.len())?;
         if pos_tags.len() != words.len() {
             return Err(Fault::new(
@@ -152,12 +126,12 @@ impl Graphs {
         let start = batch.records.len();
         batch.records.resize(start + words.len(), Token::new(LexemeId(0), None, Dep::Dep.id()));
         self.tags.clear();
-        self.tags.extend(pos_tags.iter().map(|tag| penn::upos(&tag.0).unwrap_or(Upos::X)));
+        self.tags.extend(pos_tags.iter().map(|tag| penn::upos(tag).unwrap_or(Upos::X)));
         self.above.clear();
         self.above.extend(0..words.len());
-        for (head, Text(written), dependent) in &edges {
-            let [head, dependent] = positions(words.len(), 0, *head, *dependent)?;
-            let nominal = match &**written {
+        for &(head, written, dependent) in edges {
+            let [head, dependent] = positions(words.len(), 0, head, dependent)?;
+            let nominal = match written {
                 "neg" => self.tags[dependent] == Upos::Det,
                 _ => !matches!(self.tags[head], Upos::Verb | Upos::Aux | Upos::Adj | Upos::Adv),
             };
@@ -172,14 +146,12 @@ impl Graphs {
         }
         let tokens = &mut batch.records[start..start + words.len()];
         for (at, token) in tokens.iter_mut().enumerate() {
-            let (word, xpos) = (&*words[at].0, &*pos_tags[at].0);
-            let upos =
-                penn::in_context(self.tags[at], xpos, word, batch.lexicon.labels.dep(token.label).name());
-            let entity =
-                entities.as_ref().and_then(|all| all.get(at)).map_or("O".into(), |stored| entity(stored));
-            token.lexeme = self.lexeme(&mut batch.lexicon, word, upos, xpos, &entity);
+            let (word, xpos) = (words[at], pos_tags[at]);
+            let upos = penn::in_context(self.tags[at], xpos, word, batch.lexicon.labels.text(token.label));
+            let entity = entities.get(at).unwrap_or(&"O");
+            token.lexeme = self.lexeme(&mut batch.lexicon, word, upos, xpos, entity);
         }
-        for &at in &skeleton {
+        for &at in skeleton {
             tokens.get_mut(at).into_iter().for_each(|token| *token = token.skeleton(true));
         }
         let anchor =

@@ -1,6 +1,7 @@
 //! ASER's SQLite databases, releases 1.0, 2.0 and 2.1.
 
 mod graphs;
+mod info;
 mod skeletons;
 
 use std::ops::RangeInclusive;
@@ -13,11 +14,11 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 
-use super::imported::{Imported, add_pair};
+use super::imported::{Imported, add_pair, key};
 use super::report::{Fault, Sound};
 use super::stream::Stream;
 use super::{Job, Part, ReadOptions, job};
-use crate::graph::{Batch, parse_key};
+use crate::graph::Batch;
 use crate::{Error, Result, Sense};
 
 /// The row ids that a batch spans.
@@ -209,7 +210,7 @@ impl Database {
                 (text(row, 4)?, text(row, 5)?, text(row, 6)?, text(row, 7)?);
             skeletons::Row { pattern, words, skeleton, clean_skeleton, verbs }.push(graphs, part)?
         } else {
-            graphs.push(text(row, 4)?, part).map(|()| true)?
+            info::with_info(text(row, 4)?, |info| graphs.push(info, part)).map(|()| true)?
         };
         Imported { id: text(row, 1)?, pattern, frequency: number(row, 3)?, asserted }
             .add(&mut part.batch, start)
@@ -242,7 +243,7 @@ impl Database {
 
 fn relation(row: &Row<'_>, batch: &mut Batch) -> Sound<()> {
     let weights = Sense::ALL.into_iter().zip(3..).map(|(sense, column)| Ok((sense, number(row, column)?)));
-    add_pair(batch, [parse_key(text(row, 1)?), parse_key(text(row, 2)?)], weights)
+    add_pair(batch, [key(text(row, 1)?), key(text(row, 2)?)], weights)
 }
 
 /// The share of the file that some rows are taken to have.
