@@ -16,7 +16,8 @@ macro_rules! deps {
 
             /// The label as CoNLL-U writes it.
             pub fn name(self) -> &'static str {
-                [$($name,)*][self as usize]
+                const NAMES: &[&str] = &[$($name,)*];
+                NAMES[self as usize]
             }
         }
     };

@@ -88,12 +88,16 @@ pub(super) fn person(index: &Index) -> Result<WordId> {
     Ok(index.word(PERSON)?.unwrap_or(ABSENT_PERSON))
 }
 
+pub(super) fn is_in_index(word: WordId) -> bool {
+    word != ABSENT_PERSON
+}
+
 pub(super) fn word_text(index: &Index, word: WordId) -> Result<&str> {
-    if word == ABSENT_PERSON { Ok(PERSON) } else { index.word_text(word) }
+    if is_in_index(word) { index.word_text(word) } else { Ok(PERSON) }
 }
 
 pub(super) fn word_frequency(index: &Index, word: WordId) -> Result<f64> {
-    if word == ABSENT_PERSON { Ok(1.0) } else { index.word_frequency(word) }
+    if is_in_index(word) { index.word_frequency(word) } else { Ok(1.0) }
 }
 
 /// The two ends of a tuple, as positions in arrays of two.

@@ -32,17 +32,14 @@ pub(super) fn content_words(phrase: &str) -> Words<'_> {
     words
 }
 
-/// Those words as a mined concept has them: no leading pronoun or preposition, and `person` for a pronoun.
+/// Those words as a mined concept has them: no leading pronoun or preposition, and `person` for a pronoun object.
 fn general_words(phrase: &str) -> Words<'_> {
     let mut words = content_words(phrase);
     if words.len() > 1 && (english::is_locative(&words[0]) || english::is_personal_pronoun(&words[0])) {
         words.remove(0);
     }
-    // "us" is more often the country.
-    words
-        .iter_mut()
-        .filter(|word| english::is_personal_pronoun(word) && *word != "us")
-        .for_each(|word| *word = PERSON.into());
+    let objects = words.iter_mut().skip(1).filter(|word| english::is_personal_pronoun(word));
+    objects.for_each(|word| *word = PERSON.into());
     words
 }
 

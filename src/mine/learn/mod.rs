@@ -1,5 +1,7 @@
 //! From seeds to a model.
 
+mod classes;
+mod likeness;
 mod paper;
 mod paths;
 mod precision;
@@ -129,14 +131,14 @@ fn learn_into(
         progress,
     )?;
     progress.stage("describing words", None);
-    tables::write(index, &seeds, is_default, tables)?;
+    tables::write(index, &seeds, is_default, tables, progress)?;
 
     let Found { mut patterns, matched, gate } = if is_default {
         let stored = StoredKnowledge::open(&tables.finished());
         // Among many seeds, two share a path by accident; among few, two is all that there is.
         let least = if seeds.true_tuples.len() < 5_000 { 2 } else { 3 };
-        let shapes = proposals::propose(index, &stored.view()?, least, progress)?;
-        precision::measure(index, &seeds, stored.view()?, &shapes, least, progress)?
+        let (shapes, classes) = proposals::propose(index, &stored.view()?, least, progress)?;
+        precision::measure(index, &seeds, stored.view()?, (&shapes, &classes), least, progress)?
     } else {
         paper::learn(index, &seeds, progress)?
     };

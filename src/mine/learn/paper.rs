@@ -55,7 +55,7 @@ pub(super) fn learn(index: &Index, seeds: &Seeds, progress: &dyn Progress) -> Re
     let mut sizes = vec![0; seeds.relations.len()];
     seeds.true_tuples.iter().for_each(|seed| sizes[seed.relation as usize] += 1);
     let mut patterns = Vec::new();
-    for (pattern, relation, plausibility) in plausibilities(&counts, &sizes) {
+    for (pattern, relation, [plausibility, uniqueness]) in plausibilities(&counts, &sizes) {
         if plausibility > LEAST_PLAUSIBILITY && pattern.usable {
             let (support, (kind, graph)) = counts[pattern][&relation];
             let (relation, example) = (seeds.relations[relation as usize].clone(), index.text(kind, graph)?);
@@ -63,7 +63,7 @@ pub(super) fn learn(index: &Index, seeds: &Seeds, progress: &dyn Progress) -> Re
                 relation,
                 pattern: pattern.request.clone(),
                 plausibility,
-                precision: None,
+                precision: None, uniqueness,
                 support,
                 subjects: Subjects::Any,
                 example,
@@ -73,22 +73,23 @@ pub(super) fn learn(index: &Index, seeds: &Seeds, progress: &dyn Progress) -> Re
     Ok(Found { patterns, matched, gate: crate::mine::gate::Gate::OPEN })
 }
 
-/// Step 3. `sizes` has |Cr|, the number of seeds of each relation.
-fn plausibilities<'c>(counts: &'c Counts, sizes: &[u64]) -> Vec<(&'c Extracted, u32, f64)> {
+/// Step 3: the plausibility and U of each pattern in each relation. `sizes` has |Cr|, the number of seeds of each relation.
+fn plausibilities<'c>(counts: &'c Counts, sizes: &[u64]) -> Vec<(&'c Extracted, u32, [f64; 2])> {
     let (mut scored, mut totals) = (Vec::new(), vec![0.0; sizes.len()]);
     for (pattern, by_relation) in counts {
         let scaled = |relation: u32, count: u64| count as f64 / (sizes[relation as usize] as f64).sqrt();
         let all: f64 = by_relation.iter().map(|(&relation, &(count, _))| scaled(relation, count)).sum();
         for (&relation, &(count, _)) in by_relation {
             // F(P|r) = C(P|r) L(P) U(P|r)
-            let score = count as f64 * pattern.length as f64 * scaled(relation, count) / all;
+            let uniqueness = scaled(relation, count) / all;
+            let score = count as f64 * pattern.length as f64 * uniqueness;
             totals[relation as usize] += score;
-            scored.push((pattern, relation, score));
+            scored.push((pattern, relation, score, uniqueness));
         }
     }
     scored
         .into_iter()
-        .map(|(pattern, relation, score)| (pattern, relation, score / totals[relation as usize]))
+        .map(|(pattern, relation, score, uniqueness)| (pattern, relation, [score / totals[relation as usize], uniqueness]))
         .collect()
 }
 

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::IntoBytes;
 
+use super::classes::Classes;
 use super::{Example, Found};
 use crate::mine::concept::{HEAD, TAIL};
 use crate::mine::gate::{Familiarity, Gate, LEVELS};
@@ -78,12 +79,16 @@ pub(super) fn measure(
     index: &Index,
     seeds: &Seeds,
     knowledge: Knowledge<'_>,
-    shapes: &[Shape],
+    (shapes, classes): (&[Shape], &Classes),
     least: usize,
     progress: &dyn Progress,
 ) -> Result<Found> {
-    let (sketches, found) = census(index, knowledge, shapes, progress)?;
+    let (sketches, mut found) = census(index, knowledge, shapes, classes, progress)?;
     let mut measured = Vec::new();
+    let minu = tune("MINU", 0.0);
+    let mut joined = vec![0; shapes.len()];
+    found.keys().map(|&(shape, _, ends)| (shape, ends)).unique().for_each(|(shape, _)| joined[shape as usize] += 1);
+    found.retain(|&(_, relation, _), _| relation != REVERSED);
     let found = found.into_iter().sorted_unstable_by_key(|&(key, _)| key).collect_vec();
     for group in
         found.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)).filter(|group| group.len() >= least)
@@ -99,15 +104,16 @@ pub(super) fn measure(
             measure.tuples[Familiarity::new(known, &knowledge).level(relation)] +=
                 sketch.tuples() / sketch.0.len() as f64;
         }
-        measured.push(measure);
+        if measure.support() as f64 >= minu * f64::from(joined[measure.shape]) {
+            measured.push(measure);
+        }
     }
 
     let graphs: usize = MINED.iter().map(|&kind| index.count(kind)).sum();
-    let gate = gate(&measured, (graphs as f64 * tune("BUDGET", 6.0)).max(200_000.0), least as u32);
+    let gate = gate(&measured, (graphs as f64 * tune("BUDGET", 3.0)).max(200_000.0), least as u32);
     let mut patterns = Vec::new();
     for measure in &measured {
-        // Four digits are plenty, and read well in the file.
-        let precision = format!("{:.3e}", measure.precision()).parse().unwrap_or(0.0);
+        let precision = four_digits(measure.precision());
         if gate.chance(precision as f32, LEVELS - 1).is_some() {
             let shape = &shapes[measure.shape];
             patterns.push(Pattern {
@@ -115,6 +121,7 @@ pub(super) fn measure(
                 pattern: shape.request.to_string(),
                 plausibility: precision,
                 precision: Some(precision),
+                uniqueness: four_digits((measure.support() - 1) as f64 / f64::from(joined[measure.shape] + 1)),
                 support: measure.support(),
                 subjects: shape.subjects,
                 example: index.text(measure.example.0, measure.example.1)?,
@@ -131,6 +138,14 @@ pub(super) fn measure(
     Ok(Found { patterns, matched: seeds.true_tuples.iter().map(gave_pattern).collect(), gate })
 }
 
+/// Four digits are plenty, and read well in the file.
+fn four_digits(value: f64) -> f64 {
+    format!("{value:.3e}").parse().unwrap_or(value)
+}
+
+/// Stands for the relation of a seed that a shape finds from tail to head.
+const REVERSED: u32 = u32::MAX;
+
 /// The first graph in which each shape finds each seed: by shape, relation and the seed's ends.
 type SeedsFound = HashMap<(u32, u32, [ConceptId; 2]), Example>;
 
@@ -138,6 +153,7 @@ fn census(
     index: &Index,
     knowledge: Knowledge<'_>,
     shapes: &[Shape],
+    classes: &Classes,
     progress: &dyn Progress,
 ) -> Result<(Vec<Sketch>, SeedsFound)> {
     use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -156,11 +172,9 @@ fn census(
                 sampled.push((found.shape as usize, hash, known));
             }
             if let [Some(head), Some(tail)] = known {
-                seeds.extend(
-                    knowledge
-                        .relations_between([head, tail])
-                        .map(|relation| ((found.shape, relation, [head, tail]), (task.kind, found.graph))),
-                );
+                let forward = knowledge.relations_between([head, tail]).filter(|&relation| classes.take(relation, mentions));
+                let relations = forward.chain(knowledge.relations_between([tail, head]).map(|_| REVERSED));
+                seeds.extend(relations.map(|relation| ((found.shape, relation, [head, tail]), (task.kind, found.graph))));
             }
         })?;
         Ok((sampled, seeds))

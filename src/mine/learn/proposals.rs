@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::classes::{ClassCounts, Classes};
 use super::paths::{Path, Step, shortest};
 use crate::graph::{Dep, Upos, WordId};
 use crate::mine::clause::{Clause, Positions, Vocabulary, each};
@@ -29,21 +30,22 @@ struct Proposal {
     subjects: Subjects,
 }
 
-/// The shapes that at least `least` seeds of one relation have, in the order of their text.
+/// The shapes that at least `least` seeds of one relation have, in the order of their text, and
+/// the parts of speech that each relation takes.
 pub(super) fn propose(
     index: &Index,
     knowledge: &Knowledge<'_>,
     least: usize,
     progress: &dyn Progress,
-) -> Result<Vec<Shape>> {
+) -> Result<(Vec<Shape>, Classes)> {
     let vocabulary = Vocabulary::new(index, Some(knowledge.words))?;
-    let tasks = Task::all(index);
+    let (tasks, counts) = (Task::all(index), ClassCounts::new(knowledge));
     progress.stage("matching seeds", Some(tasks.len() as u64));
     let mut seeds: HashMap<(Proposal, u32), SmallVec<[[ConceptId; 2]; 3]>> = HashMap::default();
     in_waves(
         &tasks,
         progress,
-        |task| paths_of_seeds(task, &vocabulary, knowledge),
+        |task| paths_of_seeds(task, &vocabulary, knowledge, &counts),
         |found| {
             for (proposal, relation, seed) in found {
                 let seeds = seeds.entry((proposal, relation)).or_default();
@@ -61,13 +63,14 @@ pub(super) fn propose(
         .unique();
     let mut shapes = proposals.map(|proposal| proposal.shape(index)).collect::<Result<Vec<_>>>()?;
     shapes.sort_by_cached_key(|shape| (shape.request.to_string(), shape.subjects));
-    Ok(shapes)
+    Ok((shapes, counts.classes(knowledge)))
 }
 
 fn paths_of_seeds(
     task: &Task,
     vocabulary: &Vocabulary<'_>,
     knowledge: &Knowledge<'_>,
+    counts: &ClassCounts,
 ) -> Result<Vec<(Proposal, u32, [ConceptId; 2])>> {
     let (mut found, mut buffer, mut clause, mut mentions, mut known) =
         (Vec::new(), Vec::new(), Clause::default(), Mentions::default(), Vec::new());
@@ -84,6 +87,7 @@ fn paths_of_seeds(
                 mentions.all[range].iter().filter_map(|mention| Some((anchor, mention.known?, *mention))),
             );
         }
+        known.iter().for_each(|(_, concept, mention)| counts.add(*concept, mention));
         for (&(from, head_id, head), &(to, tail_id, tail)) in known.iter().cartesian_product(&known) {
             if head.covers & tail.covers != 0 {
                 continue;
@@ -162,11 +166,7 @@ impl Proposal {
         let mut request = Request::from(pattern);
         match self.predicate {
             Some((node, Some(preposition))) => {
-                drop(request.pattern.node("P", [Test::lemma(index.word_text(preposition)?)]).edge(
-                    &names[node],
-                    "case",
-                    "P",
-                ))
+                request.pattern.node("P", [Test::lemma(index.word_text(preposition)?)]).edge(&names[node], "case", "P");
             }
             Some((node, None)) => {
                 let mut clauses = Clauses::default();

@@ -76,7 +76,7 @@ pub(super) fn train(
     let support: u64 = model.patterns().iter().map(|pattern| pattern.support).sum();
     let rate = (tune("NEG", 100_000.0) as f32 / support as f32).clamp(0.01, 500.0);
     let sample = |matches: &[Match]| {
-        let (mut describer, mut candidates) = (Describer::new(&miner, true), Vec::new());
+        let (mut describer, mut candidates) = (Describer::new(&miner, true)?, Vec::new());
         matches.chunk_by(|a, b| a.ends == b.ends).try_for_each(|group| {
             let ends = &group[0].ends;
             let is_drawn = |relation: u32, chance: f32| {

@@ -13,10 +13,10 @@ use crate::mine::model::{
     ConceptId, ConceptRecord, Knowledge, Link, Role, Vector, WordRecord, parts, relation_bit,
 };
 use crate::mine::seeds::{Seed, Seeds};
-use crate::{Error, Index, Result};
+use crate::{Error, Index, Progress, Result};
 
 /// With `describe_words`, the model also gets the vectors and the usage of the index's common words.
-pub(super) fn write(index: &Index, seeds: &Seeds, describe_words: bool, folder: &FolderWriter) -> Result<()> {
+pub(super) fn write(index: &Index, seeds: &Seeds, describe_words: bool, folder: &FolderWriter, progress: &dyn Progress) -> Result<()> {
     let common = if describe_words { super::usage::common_words(index)? } else { Vec::new() };
     let mut words: Vec<&str> =
         seeds.phrases.iter().flat_map(|phrase| phrase.split_terminator(' ')).chain(common).collect();
@@ -29,7 +29,7 @@ pub(super) fn write(index: &Index, seeds: &Seeds, describe_words: bool, folder: 
         });
     }
     let records = if describe_words {
-        word_records(index, &words)?
+        word_records(index, &words, progress)?
     } else {
         vec![WordRecord::new_zeroed(); words.len()]
     };
@@ -53,7 +53,7 @@ pub(super) fn write(index: &Index, seeds: &Seeds, describe_words: bool, folder: 
     };
     let vectors: Vec<_> = concepts
         .par_iter()
-        .map(|concept| Vector::of_sum(concept.words().map(|word| records[word.at()].vector.parts())))
+        .map(|concept| Vector::of_sum(concept.words().map(|word| &records[word.at()].vector)))
         .collect();
     folder.write_column(
         parts::CONCEPT_STARTS,
@@ -82,7 +82,7 @@ pub(super) fn write(index: &Index, seeds: &Seeds, describe_words: bool, folder: 
         let members = links.iter().map(|(ends, seed)| (seed.relation, ends[end])).dedup().into_group_map();
         for (relation, members) in members {
             members.iter().for_each(|member| concepts[member.at()].roles[end] |= relation_bit(relation));
-            let centre = Vector::of_sum(members.iter().map(|member| vectors[member.at()].parts()));
+            let centre = Vector::of_sum(members.iter().map(|member| &vectors[member.at()]));
             let length = members.iter().map(|member| vectors[member.at()].cosine(&centre)).sum();
             roles[relation as usize][end] = Role { centre, length, concepts: members.len() as u32 };
         }

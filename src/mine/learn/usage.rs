@@ -4,11 +4,12 @@
 use rayon::prelude::*;
 use zerocopy::FromZeros;
 
+use super::likeness::Dependencies;
 use crate::graph::{Dep, GraphId, Upos, WordId};
 use crate::mine::clause::{Clause, Lemma, Vocabulary, each};
 use crate::mine::english;
-use crate::mine::model::{USES, Vector, WordRecord};
-use crate::{Index, Kind, Result};
+use crate::mine::model::{HALF, USES, Vector, WordRecord};
+use crate::{Index, Kind, Progress, Result};
 
 const MOST_WORDS: usize = 150_000;
 const MOST_GRAPHS: usize = 2_000_000;
@@ -51,20 +52,27 @@ fn uses(clause: &Clause, at: usize, vocabulary: &Vocabulary<'_>) -> [bool; USES]
 }
 
 /// The record of each word, given in byte order.
-pub(super) fn word_records(index: &Index, words: &[&str]) -> Result<Vec<WordRecord>> {
+pub(super) fn word_records(index: &Index, words: &[&str], progress: &dyn Progress) -> Result<Vec<WordRecord>> {
     let ids = words.par_iter().map(|word| index.word(word)).collect::<Result<Vec<_>>>()?;
     let mut places = vec![None; index.dictionary().count()?];
     ids.iter().zip(0u32..).for_each(|(id, place)| id.iter().for_each(|id| places[id.at()] = Some(place)));
 
     let (vocabulary, mut clause, mut buffer) = (Vocabulary::new(index, None)?, Clause::default(), Vec::new());
     let mut counts = vec![(0u32, [0u32; USES]); words.len()];
+    let mut dependencies = Dependencies::default();
     let graphs = index.count(Kind::Eventuality);
     for id in (0..graphs as u32).step_by(graphs.div_ceil(MOST_GRAPHS).max(1)) {
         if clause.read(index.structure(Kind::Eventuality, GraphId(id), &mut buffer)?, &vocabulary)? {
+            let place = |at: usize| {
+                let word = clause.words[at];
+                places[word.id.at()].filter(|_| matches!(word.upos, Upos::Noun | Upos::Propn | Upos::Verb | Upos::Adj))
+            };
             for (at, word) in clause.words.iter().enumerate() {
-                let is_content = matches!(word.upos, Upos::Noun | Upos::Propn | Upos::Verb | Upos::Adj);
-                let Some(place) = places[word.id.at()].filter(|_| is_content) else { continue };
-                let (all, by_use) = &mut counts[place as usize];
+                let Some(own) = place(at) else { continue };
+                if let Some(head) = word.head.and_then(place) {
+                    dependencies.add(head, word.label, own);
+                }
+                let (all, by_use) = &mut counts[own as usize];
                 *all += 1;
                 by_use
                     .iter_mut()
@@ -74,15 +82,19 @@ pub(super) fn word_records(index: &Index, words: &[&str]) -> Result<Vec<WordReco
         }
     }
 
-    let total = index.total_frequency()?;
-    let record = |(id, (all, by_use)): (&Option<WordId>, &(u32, [u32; USES]))| {
-        let Some(id) = *id else { return Ok(WordRecord::new_zeroed()) };
-        let row = index.domain_model().map(|model| model.vector(id)).transpose()?.flatten();
+    let (likeness, total) = (dependencies.decompose(words.len(), vocabulary.labels, progress)?, index.total_frequency()?);
+    let record = |at: usize| {
+        let (Some(id), (all, by_use)) = (ids[at], counts[at]) else { return Ok(WordRecord::new_zeroed()) };
+        let mut parts = [0.0; 2 * HALF];
+        if let Some(topic) = index.domain_model().map(|model| model.vector(id)).transpose()?.flatten() {
+            parts[..HALF].iter_mut().zip(topic.iter()).for_each(|(part, value)| *part = value);
+        }
+        parts[HALF..].iter_mut().zip(likeness.vectors.row(at)).for_each(|(part, value)| *part = *value);
         Ok(WordRecord {
-            vector: Vector::of_sum(row.as_ref().map(|row| row.iter())),
-            usage: by_use.map(|count| (255.0 * count as f32 / (*all as f32 + 2.0)) as u8),
+            vector: Vector::new(parts),
+            usage: by_use.map(|count| (255.0 * count as f32 / (all as f32 + 2.0)) as u8),
             commonness: (8.0 * (1.0 + 1e9 * index.word_frequency(id)? / total).log2()) as u8,
         })
     };
-    ids.par_iter().zip(&counts).map(record).collect()
+    (0..words.len()).into_par_iter().map(record).collect()
 }

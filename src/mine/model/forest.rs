@@ -44,14 +44,14 @@ impl WithSimd for Evaluation<'_> {
             for tree in self.trees {
                 // Each node chooses between the values of its children, so no lane ever branches.
                 macro_rules! value {
-                    ($node:expr;) => { simd.splat_f32s(tree.leaves[$node - LEAVES]) };
+                    ($node:expr;) => { simd.splat_u32s(tree.leaves[$node - LEAVES].to_bits()) };
                     ($node:expr; $_level:tt $($below:tt)*) => {{
                         let column = S::as_simd_f32s(&self.columns[tree.features[$node] as usize]).0[part];
                         let is_below = simd.less_than_f32s(column, simd.splat_f32s(tree.thresholds[$node]));
-                        simd.select_f32s(is_below, value!(2 * $node; $($below)*), value!(2 * $node + 1; $($below)*))
+                        simd.select_u32s(is_below, value!(2 * $node; $($below)*), value!(2 * $node + 1; $($below)*))
                     }};
                 }
-                *sum = simd.add_f32s(*sum, value!(1; 1 2 3 4 5));
+                *sum = simd.add_f32s(*sum, simd.transmute_f32s_u32s(value!(1; 1 2 3 4 5)));
             }
         }
         sums

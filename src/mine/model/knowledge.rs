@@ -14,35 +14,43 @@ index_format::id! {
     ConceptId(u32)
 }
 
-/// The leading dimensions of the domain model that the ranker uses.
-pub(in crate::mine) const DIMENSIONS: usize = 128;
+/// The dimensions of each half of a [`Vector`].
+pub(in crate::mine) const HALF: usize = 64;
+const DIMENSIONS: usize = 2 * HALF;
 
-/// A direction in the domain model, in signed bytes; all zero where the model has none.
+/// A word's direction in the domain model, and then its direction by likeness, in signed bytes.
+/// A half that the index cannot give is zero.
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub(in crate::mine) struct Vector([i8; DIMENSIONS]);
 
 impl Vector {
-    /// The length of a stored vector. Few parts of a unit vector pass 127/256, and those are clipped.
-    const LENGTH: f32 = 256.0;
+    /// The length of each half. Few parts of a unit vector pass 127/200, and those are clipped.
+    const HALF_LENGTH: f32 = 200.0;
 
-    /// The direction of a sum of vectors.
-    #[inline(always)]
-    pub fn of_sum<V: IntoIterator<Item = f32>>(vectors: impl IntoIterator<Item = V>) -> Self {
-        let mut sum = [0.0; DIMENSIONS];
-        for vector in vectors {
-            sum.iter_mut().zip(vector).for_each(|(sum, part)| *sum += part);
+    /// The directions of the two halves of some parts.
+    pub fn new(mut parts: [f32; DIMENSIONS]) -> Self {
+        for half in parts.chunks_mut(HALF) {
+            let scale = Self::HALF_LENGTH / crate::lsa::dot(half, half).sqrt().max(1e-12);
+            half.iter_mut().for_each(|part| *part *= scale);
         }
-        let scale = Self::LENGTH
-            / sum.iter().map(|part| part * part).sum::<f32>().sqrt().max(f32::MIN_POSITIVE.sqrt());
-        Self(sum.map(|part| (part * scale) as i8))
+        Self(parts.map(|part| part as i8))
     }
 
-    #[inline(always)]
-    pub fn parts(&self) -> impl Iterator<Item = f32> + use<'_> {
-        self.0.iter().map(|&part| f32::from(part))
+    /// The direction of a sum.
+    pub fn of_sum<'v>(vectors: impl Iterator<Item = &'v Self>) -> Self {
+        let mut sum = [0.0; DIMENSIONS];
+        vectors.for_each(|vector| sum.iter_mut().zip(vector.0).for_each(|(sum, part)| *sum += f32::from(part)));
+        Self::new(sum)
     }
 
+    /// Its first half alone.
+    pub fn topic(mut self) -> Self {
+        self.0[HALF..].fill(0);
+        self
+    }
+
+    /// The mean of the cosines of the two halves.
     pub fn cosine(&self, other: &Self) -> f32 {
         let mut cosine = 0.0;
         self.cosines(std::iter::once(other), |found| cosine = found);
@@ -62,7 +70,7 @@ impl Vector {
                     for at in 0..std::hint::black_box(DIMENSIONS).min(DIMENSIONS) {
                         dot = i32::wrapping_add(dot, i32::from(self.0[at]) * i32::from(other.0[at]));
                     }
-                    found(dot as f32 / (Self::LENGTH * Self::LENGTH));
+                    found(dot as f32 / (2.0 * Self::HALF_LENGTH * Self::HALF_LENGTH));
                 }
             },
         );

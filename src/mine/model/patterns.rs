@@ -32,6 +32,9 @@ pub struct Pattern {
     pub plausibility: f64,
     /// By the default method: the smoothed share of seeds among the tuples that it finds.
     pub precision: Option<f64>,
+    /// Of the seeds whose two concepts it joins, the share that have this relation and direction;
+    /// by the paper's method, U(P|r).
+    pub uniqueness: f64,
     /// The seeds that it finds; by the paper's method, C(P|r).
     pub support: u64,
     /// For a pair pattern, what it asks of the two subjects.
@@ -45,6 +48,7 @@ pub struct Pattern {
 struct Row {
     relation: String,
     plausibility: f64,
+    uniqueness: Option<f64>,
     support: Option<u64>,
     subjects: Option<Subjects>,
     pattern: String,
@@ -53,12 +57,12 @@ struct Row {
 
 /// The file's text. Requests are full of quotes, so nothing is quoted, and nothing holds a tab.
 pub(super) fn to_text(patterns: &[Pattern]) -> Result<Vec<u8>> {
-    let mut text = b"relation\tplausibility\tsupport\tsubjects\tpattern\texample\n".to_vec();
-    for Pattern { relation, pattern, plausibility, support, subjects, example, .. } in patterns {
+    let mut text = b"relation\tplausibility\tuniqueness\tsupport\tsubjects\tpattern\texample\n".to_vec();
+    for Pattern { relation, pattern, plausibility, uniqueness, support, subjects, example, .. } in patterns {
         let (relation, subjects) =
             (relation.replace(['\t', '\r', '\n'], " "), format!("{subjects:?}").to_lowercase());
         // The brackets keep a spreadsheet from running corpus text as a formula.
-        writeln!(text, "{relation}\t{plausibility}\t{support}\t{subjects}\t{pattern}\t[{example}]")?;
+        writeln!(text, "{relation}\t{plausibility}\t{uniqueness}\t{support}\t{subjects}\t{pattern}\t[{example}]")?;
     }
     Ok(text)
 }
@@ -82,7 +86,7 @@ pub(super) fn parse(
                 path.display(),
                 line,
                 format!(
-                    "{}. A row has relation, plausibility, support, subjects and pattern, between tabs",
+                    "{}. A row has relation, plausibility, uniqueness, support, subjects and pattern, between tabs",
                     err.kind()
                 ),
             ),
@@ -114,6 +118,7 @@ pub(super) fn parse(
             pattern: row.pattern,
             plausibility: row.plausibility,
             precision: None,
+            uniqueness: row.uniqueness.unwrap_or(1.0),
             support: row.support.unwrap_or(0),
             subjects: row.subjects.unwrap_or_default(),
             example: example
@@ -122,10 +127,9 @@ pub(super) fn parse(
                 .unwrap_or(&example)
                 .to_owned(),
         };
-        let checked = if (0.0..=1.0).contains(&pattern.plausibility) {
-            check(&pattern)
-        } else {
-            Err(format!("plausibility {} is not between 0 and 1", pattern.plausibility))
+        let checked = match [pattern.plausibility, pattern.uniqueness].into_iter().find(|share| !(0.0..=1.0).contains(share)) {
+            Some(share) => Err(format!("plausibility and uniqueness run from 0 to 1, and {share} does not")),
+            None => check(&pattern),
         };
         checked.map_err(|cause| {
             Error::input(path.display(), record.position().map(csv::Position::line), cause)

@@ -13,6 +13,7 @@ use crate::{Kind, Sense};
 pub(in crate::mine) struct Use {
     pub relation: u32,
     pub plausibility: f32,
+    pub uniqueness: f32,
     pub support: u32,
     /// Its place among the model's patterns.
     pub pattern: u32,
@@ -78,7 +79,7 @@ impl Gatherer {
         let support = pattern.support.try_into().unwrap_or(u32::MAX);
         self.shapes[at].uses.push(Use {
             relation,
-            plausibility: pattern.plausibility as f32,
+            plausibility: pattern.plausibility as f32, uniqueness: pattern.uniqueness as f32,
             support,
             pattern: self.patterns,
         });

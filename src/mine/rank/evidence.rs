@@ -17,14 +17,12 @@ pub(in crate::mine) struct Standing {
 }
 
 impl Standing {
-    /// A pattern's precision, without the tuple itself among its seeds.
+    /// What is left of a pattern's precision and uniqueness without the tuple itself among its seeds.
     #[inline]
-    pub fn precision(self, used: &Use) -> f32 {
+    fn discount(self, used: &Use) -> f32 {
         match used.support {
-            support @ 2.. if self.is_seed => {
-                used.plausibility * (support as f32 - 2.0).max(0.1) / (support as f32 - 1.0)
-            }
-            _ => used.plausibility,
+            support @ 2.. if self.is_seed => (support as f32 - 2.0).max(0.1) / (support as f32 - 1.0),
+            _ => 1.0,
         }
     }
 
@@ -33,7 +31,7 @@ impl Standing {
     pub fn admits(self, found: &Match, used: &Use, gate: &Gate) -> bool {
         let vouched = |end: usize| found.forms[end] & form::VOUCHED == 0 || self.familiarity.knows(end);
         let is_own_pattern = self.is_seed && used.support <= gate.least_seeds;
-        gate.chance(self.precision(used), self.familiarity.level(used.relation)).is_some()
+        gate.chance(used.plausibility * self.discount(used), self.familiarity.level(used.relation)).is_some()
             && vouched(HEAD)
             && vouched(TAIL)
             && !is_own_pattern
@@ -61,14 +59,19 @@ pub(in crate::mine) struct Tally {
     pub whole: f32,
     pub generic: f32,
     pub present: f32,
+    /// The greatest uniqueness of any of its patterns; and over the graphs, the square of the greatest in each.
+    pub most_unique: f32,
+    pub unique: f32,
     /// For each end, the bits of [`form`] that all matches have.
     pub forms: [u8; 2],
-    last: Option<(Match, [f32; 4])>,
+    last: Option<(Match, [f32; 5])>,
 }
 
 impl Tally {
     #[inline]
-    pub fn add(&mut self, found: &Match, shape: &Shape, used: &Use, precision: f32) {
+    pub fn add(&mut self, found: &Match, shape: &Shape, used: &Use, standing: Standing) {
+        let (precision, uniqueness) = (used.plausibility * standing.discount(used), used.uniqueness * standing.discount(used));
+        self.most_unique = self.most_unique.max(uniqueness);
         if self.shapes.is_empty() {
             (self.relation, self.forms, self.fewest_nodes) = (used.relation, found.forms, u8::MAX);
         }
@@ -87,19 +90,17 @@ impl Tally {
             _ => {
                 self.graphs += 1.0;
                 self.support += f64::from(found.frequency());
-                [0.0; 4]
+                [0.0; 5]
             }
         };
         let is_whole = (found.forms[HEAD] | found.forms[TAIL])
             & (form::SHORTENED | form::INCOMPLETE | form::PRONOUN)
             == 0;
-        let applies = [true, is_whole, found.forms[HEAD] & form::GENERIC != 0, found.past == 0];
-        let greatest: [f32; 4] =
-            std::array::from_fn(|at| if applies[at] { counted[at].max(precision) } else { counted[at] });
-        for (at, sum) in [&mut self.weighted, &mut self.whole, &mut self.generic, &mut self.present]
-            .into_iter()
-            .enumerate()
-        {
+        let only = |applies: bool| if applies { precision } else { 0.0 };
+        let values = [precision, only(is_whole), only(found.forms[HEAD] & form::GENERIC != 0), only(found.past == 0), uniqueness * uniqueness];
+        let greatest: [f32; 5] = std::array::from_fn(|at| counted[at].max(values[at]));
+        let sums = [&mut self.weighted, &mut self.whole, &mut self.generic, &mut self.present, &mut self.unique];
+        for (at, sum) in sums.into_iter().enumerate() {
             *sum += greatest[at] - counted[at];
         }
         self.last = Some((*found, greatest));

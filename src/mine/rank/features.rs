@@ -7,6 +7,7 @@ use zerocopy::FromZeros;
 use super::Miner;
 use super::evidence::{Standing, Tally};
 use super::network::{End, Network};
+use super::sketch::Sketch;
 use crate::Result;
 use crate::mine::concept::{Concept, HEAD, TAIL, word_frequency};
 use crate::mine::gate::Familiarity;
@@ -15,8 +16,8 @@ use crate::mine::mentions::form;
 use crate::mine::model::{USES, Vector, WordRecord};
 
 /// The first features are those of which more can only be better; the trees are held to that.
-pub(in crate::mine) const RISING: usize = 24;
-pub(in crate::mine) const FEATURES: usize = RISING + 7 + 2 * (10 + USES);
+pub(in crate::mine) const RISING: usize = 27;
+pub(in crate::mine) const FEATURES: usize = RISING + 11 + 2 * (10 + USES);
 
 pub(in crate::mine) struct Candidate {
     pub ends: [Concept; 2],
@@ -35,14 +36,16 @@ pub(in crate::mine) struct Describer<'a> {
     /// For training: a seed has only the matches that it would have if it were none.
     strict: bool,
     network: Network<'a>,
+    sketch: Sketch<'a>,
     tallies: Vec<Tally>,
     /// The last head, which the next tuple most likely has too.
     head: Option<(Concept, bool, End, f32)>,
 }
 
 impl<'a> Describer<'a> {
-    pub fn new(miner: &'a Miner<'a>, strict: bool) -> Self {
-        Self { miner, strict, network: Network::new(miner.finder.knowledge), tallies: Vec::new(), head: None }
+    pub fn new(miner: &'a Miner<'a>, strict: bool) -> Result<Self> {
+        let (network, sketch) = (Network::new(miner.finder.knowledge), Sketch::new(miner.index)?);
+        Ok(Self { miner, strict, network, sketch, tallies: Vec::new(), head: None })
     }
 
     /// Adds the `wanted` candidates of the matches of one head and tail. `wanted` sees the relation,
@@ -91,9 +94,9 @@ impl<'a> Describer<'a> {
                 continue;
             }
             let network = &self.network;
-            let &mut (graphs, cosine, neighbours) = shared.get_or_insert_with(|| {
+            let &mut (graphs, [cosine, topic], neighbours) = shared.get_or_insert_with(|| {
                 let graphs = group.chunk_by(Match::same_graph).count() as f32;
-                (graphs, head.vector.cosine(&tail.vector), network.common_neighbours(tail.known))
+                (graphs, [head.vector, head.vector.topic()].map(|vector| vector.cosine(&tail.vector)), network.common_neighbours(tail.known))
             });
             let own = f32::from(u8::from(is_seed));
             let (tails, heads) =
@@ -128,8 +131,12 @@ impl<'a> Describer<'a> {
                 network.typicality(HEAD, &head.vector, relation, !tails.is_empty()),
                 network.typicality(TAIL, &tail.vector, relation, !heads.is_empty()),
                 network.joins(tail.known) - own,
-                cosine,
+                topic,
+                tally.most_unique,
+                tally.unique,
+                tally.unique / graphs,
             ];
+            let in_tables = if is_event == [false, true] { self.sketch.shares(ends[HEAD].last(), ends[TAIL])? } else { [-1.0; 3] };
             let rival = self
                 .tallies
                 .iter()
@@ -144,6 +151,10 @@ impl<'a> Describer<'a> {
                 tally.best_support as f32 - own,
                 f32::from(tally.fewest_nodes),
                 tally.best / (tally.best + rival),
+                in_tables[0],
+                in_tables[1],
+                in_tables[2],
+                cosine - topic,
             ];
             let of_end = |end: usize, seen: &End, links: usize, frequency: f32| {
                 let has = |bits: u8| f32::from(tally.forms[end] & bits);
@@ -198,7 +209,7 @@ impl<'a> Describer<'a> {
                             self.tallies.len() - 1
                         },
                     );
-                self.tallies[at].add(found, shape, used, standing.precision(used));
+                self.tallies[at].add(found, shape, used, standing);
             }
         }
     }
@@ -220,7 +231,7 @@ impl<'a> Describer<'a> {
             Some(known) => knowledge.concept_vectors[known.at()],
             None if words.len() == 1 => main.vector,
             None => Vector::of_sum(
-                words.iter().flatten().map(|word| knowledge.word_records[word.at()].vector.parts()),
+                words.iter().flatten().map(|word| &knowledge.word_records[word.at()].vector),
             ),
         };
         let core = knowledge.concept([main_word].into_iter()).filter(|_| words.len() > 1);
@@ -232,4 +243,4 @@ impl<'a> Describer<'a> {
 /// The groups of features, end to end.
 #[derive(zerocopy::IntoBytes)]
 #[repr(C)]
-struct Row([f32; RISING], [f32; 7], [f32; 10], [f32; USES], [f32; 10], [f32; USES]);
+struct Row([f32; RISING], [f32; 11], [f32; 10], [f32; USES], [f32; 10], [f32; USES]);

@@ -3,6 +3,7 @@
 pub(super) mod evidence;
 pub(super) mod features;
 mod network;
+mod sketch;
 
 use itertools::Itertools;
 
@@ -90,7 +91,7 @@ impl<'a> Miner<'a> {
         if self.model.method() == Method::Paper {
             return self.by_support(matches);
         }
-        let mut describer = Describer::new(self, false);
+        let mut describer = Describer::new(self, false)?;
         let (mut scored, mut waiting, mut columns) = (Vec::new(), Vec::new(), [[0.0; LANES]; FEATURES]);
         let mut groups = matches.chunk_by(|a, b| a.ends == b.ends).peekable();
         while let Some(group) = groups.next() {
@@ -121,6 +122,12 @@ impl<'a> Miner<'a> {
         let margin = candidate.chance.ln() + correction
             - self.model.description.midpoints[candidate.relation as usize];
         let score = if candidate.is_refuted { 0.0 } else { 1.0 / (1.0 + f64::from(-0.6 * margin).exp()) };
+        static DUMP: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| super::tune("DUMP", 2.0));
+        if score > *DUMP {
+            let [h, t] = candidate.ends.map(|end| end.text(self.index).unwrap());
+            let line = format!("{h}\t{}\t{t}\t{}\t{margin}\t{}\t{}\n", self.model.relations()[candidate.relation as usize], candidate.is_seed, candidate.chance, candidate.features.iter().join("\t"));
+            std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
+        }
         let Candidate { ends, relation, support, is_seed, .. } = *candidate;
         Scored { ends, relation, score: (score * 1e6).round() / 1e6, support, is_seed }
     }
