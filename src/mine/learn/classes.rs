@@ -14,7 +14,8 @@ use crate::mine::tune;
 const CLASSES: usize = 3;
 
 fn class(mention: &Mention) -> usize {
-    usize::from(mention.form & form::EVENT != 0) + 2 * usize::from(mention.form & (form::EVENT | form::ADJECTIVE) == form::ADJECTIVE)
+    usize::from(mention.form & form::EVENT != 0)
+        + 2 * usize::from(mention.form & (form::EVENT | form::ADJECTIVE) == form::ADJECTIVE)
 }
 
 /// How often the graphs have each concept of the seeds in each class.
@@ -39,11 +40,19 @@ impl ClassCounts {
             // The root keeps a word's rarer use in play: it is the seed that matters, not the corpus.
             let counts = counts.map(|count| (count.into_inner() as f32).sqrt());
             for end in [HEAD, TAIL].into_iter().filter(|_| counts != [0.0; CLASSES]) {
-                knowledge.links(end, concept).iter().for_each(|link| members[link.relation as usize][end].push(counts));
+                knowledge
+                    .links(end, concept)
+                    .iter()
+                    .for_each(|link| members[link.relation as usize][end].push(counts));
             }
         }
         let least = tune("CLASS", 0.12) as f32;
-        Classes(members.iter().map(|ends| ends.each_ref().map(|members| mixture(members).map(|share| share >= least))).collect())
+        Classes(
+            members
+                .iter()
+                .map(|ends| ends.each_ref().map(|members| mixture(members).map(|share| share >= least)))
+                .collect(),
+        )
     }
 }
 

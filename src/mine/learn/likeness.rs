@@ -28,11 +28,17 @@ impl Dependencies {
 
     /// The truncated SVD of the PPMI of `words` words and their commonest contexts.
     pub fn decompose(self, words: usize, labels: &Labels, progress: &dyn Progress) -> Result<Svd> {
-        let sides = || self.0.iter().flat_map(|&(head, label, dependent)| [(dependent, (head, label, true)), (head, (dependent, label, false))]);
+        let sides = || {
+            self.0.iter().flat_map(|&(head, label, dependent)| {
+                [(dependent, (head, label, true)), (head, (dependent, label, false))]
+            })
+        };
         let mut counts = HashMap::<Context, u32>::default();
         sides().for_each(|(_, context)| *counts.entry(context).or_default() += 1);
         let common = counts.into_iter().filter(|&(_, count)| count > 2);
-        let commonest = common.k_smallest_by_key(MOST_CONTEXTS, |&((word, label, governs), count)| (!count, word, labels.text(label), governs));
+        let commonest = common.k_smallest_by_key(MOST_CONTEXTS, |&((word, label, governs), count)| {
+            (!count, word, labels.text(label), governs)
+        });
         let columns: HashMap<Context, u32> = commonest.map(|(context, _)| context).zip(0..).collect();
 
         let cell = |(word, context)| Some(u64::from(word) << 32 | u64::from(*columns.get(&context)?));
@@ -42,7 +48,9 @@ impl Dependencies {
         let mut matrix = Sparse::new(columns.len())?;
         for word in 0..words as u64 {
             let row = cells.peeking_take_while(|(_, cell)| cell >> 32 == word);
-            matrix.push_row(&row.map(|(count, cell)| Entry { column: cell as u32, value: count as f32 }).collect_vec())?;
+            matrix.push_row(
+                &row.map(|(count, cell)| Entry { column: cell as u32, value: count as f32 }).collect_vec(),
+            )?;
         }
         matrix.weigh(Weighting::Ppmi);
         truncated_svd(matrix, SvdOptions { dimensions: HALF, passes: 2 }, progress)

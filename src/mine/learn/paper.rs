@@ -63,7 +63,8 @@ pub(super) fn learn(index: &Index, seeds: &Seeds, progress: &dyn Progress) -> Re
                 relation,
                 pattern: pattern.request.clone(),
                 plausibility,
-                precision: None, uniqueness,
+                precision: None,
+                uniqueness,
                 support,
                 subjects: Subjects::Any,
                 example,
@@ -89,7 +90,9 @@ fn plausibilities<'c>(counts: &'c Counts, sizes: &[u64]) -> Vec<(&'c Extracted, 
     }
     scored
         .into_iter()
-        .map(|(pattern, relation, score, uniqueness)| (pattern, relation, [score / totals[relation as usize], uniqueness]))
+        .map(|(pattern, relation, score, uniqueness)| {
+            (pattern, relation, [score / totals[relation as usize], uniqueness])
+        })
         .collect()
 }
 

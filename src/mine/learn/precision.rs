@@ -87,7 +87,11 @@ pub(super) fn measure(
     let mut measured = Vec::new();
     let minu = tune("MINU", 0.0);
     let mut joined = vec![0; shapes.len()];
-    found.keys().map(|&(shape, _, ends)| (shape, ends)).unique().for_each(|(shape, _)| joined[shape as usize] += 1);
+    found
+        .keys()
+        .map(|&(shape, _, ends)| (shape, ends))
+        .unique()
+        .for_each(|(shape, _)| joined[shape as usize] += 1);
     found.retain(|&(_, relation, _), _| relation != REVERSED);
     let found = found.into_iter().sorted_unstable_by_key(|&(key, _)| key).collect_vec();
     for group in
@@ -121,7 +125,9 @@ pub(super) fn measure(
                 pattern: shape.request.to_string(),
                 plausibility: precision,
                 precision: Some(precision),
-                uniqueness: four_digits((measure.support() - 1) as f64 / f64::from(joined[measure.shape] + 1)),
+                uniqueness: four_digits(
+                    (measure.support() - 1) as f64 / f64::from(joined[measure.shape] + 1),
+                ),
                 support: measure.support(),
                 subjects: shape.subjects,
                 example: index.text(measure.example.0, measure.example.1)?,
@@ -172,9 +178,14 @@ fn census(
                 sampled.push((found.shape as usize, hash, known));
             }
             if let [Some(head), Some(tail)] = known {
-                let forward = knowledge.relations_between([head, tail]).filter(|&relation| classes.take(relation, mentions));
+                let forward = knowledge
+                    .relations_between([head, tail])
+                    .filter(|&relation| classes.take(relation, mentions));
                 let relations = forward.chain(knowledge.relations_between([tail, head]).map(|_| REVERSED));
-                seeds.extend(relations.map(|relation| ((found.shape, relation, [head, tail]), (task.kind, found.graph))));
+                seeds.extend(
+                    relations
+                        .map(|relation| ((found.shape, relation, [head, tail]), (task.kind, found.graph))),
+                );
             }
         })?;
         Ok((sampled, seeds))

@@ -166,7 +166,11 @@ impl Proposal {
         let mut request = Request::from(pattern);
         match self.predicate {
             Some((node, Some(preposition))) => {
-                request.pattern.node("P", [Test::lemma(index.word_text(preposition)?)]).edge(&names[node], "case", "P");
+                request.pattern.node("P", [Test::lemma(index.word_text(preposition)?)]).edge(
+                    &names[node],
+                    "case",
+                    "P",
+                );
             }
             Some((node, None)) => {
                 let mut clauses = Clauses::default();

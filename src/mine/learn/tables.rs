@@ -16,7 +16,13 @@ use crate::mine::seeds::{Seed, Seeds};
 use crate::{Error, Index, Progress, Result};
 
 /// With `describe_words`, the model also gets the vectors and the usage of the index's common words.
-pub(super) fn write(index: &Index, seeds: &Seeds, describe_words: bool, folder: &FolderWriter, progress: &dyn Progress) -> Result<()> {
+pub(super) fn write(
+    index: &Index,
+    seeds: &Seeds,
+    describe_words: bool,
+    folder: &FolderWriter,
+    progress: &dyn Progress,
+) -> Result<()> {
     let common = if describe_words { super::usage::common_words(index)? } else { Vec::new() };
     let mut words: Vec<&str> =
         seeds.phrases.iter().flat_map(|phrase| phrase.split_terminator(' ')).chain(common).collect();

@@ -52,7 +52,11 @@ fn uses(clause: &Clause, at: usize, vocabulary: &Vocabulary<'_>) -> [bool; USES]
 }
 
 /// The record of each word, given in byte order.
-pub(super) fn word_records(index: &Index, words: &[&str], progress: &dyn Progress) -> Result<Vec<WordRecord>> {
+pub(super) fn word_records(
+    index: &Index,
+    words: &[&str],
+    progress: &dyn Progress,
+) -> Result<Vec<WordRecord>> {
     let ids = words.par_iter().map(|word| index.word(word)).collect::<Result<Vec<_>>>()?;
     let mut places = vec![None; index.dictionary().count()?];
     ids.iter().zip(0u32..).for_each(|(id, place)| id.iter().for_each(|id| places[id.at()] = Some(place)));
@@ -65,7 +69,8 @@ pub(super) fn word_records(index: &Index, words: &[&str], progress: &dyn Progres
         if clause.read(index.structure(Kind::Eventuality, GraphId(id), &mut buffer)?, &vocabulary)? {
             let place = |at: usize| {
                 let word = clause.words[at];
-                places[word.id.at()].filter(|_| matches!(word.upos, Upos::Noun | Upos::Propn | Upos::Verb | Upos::Adj))
+                places[word.id.at()]
+                    .filter(|_| matches!(word.upos, Upos::Noun | Upos::Propn | Upos::Verb | Upos::Adj))
             };
             for (at, word) in clause.words.iter().enumerate() {
                 let Some(own) = place(at) else { continue };
@@ -82,7 +87,8 @@ pub(super) fn word_records(index: &Index, words: &[&str], progress: &dyn Progres
         }
     }
 
-    let (likeness, total) = (dependencies.decompose(words.len(), vocabulary.labels, progress)?, index.total_frequency()?);
+    let (likeness, total) =
+        (dependencies.decompose(words.len(), vocabulary.labels, progress)?, index.total_frequency()?);
     let record = |at: usize| {
         let (Some(id), (all, by_use)) = (ids[at], counts[at]) else { return Ok(WordRecord::new_zeroed()) };
         let mut parts = [0.0; 2 * HALF];

@@ -40,7 +40,8 @@ impl Vector {
     /// The direction of a sum.
     pub fn of_sum<'v>(vectors: impl Iterator<Item = &'v Self>) -> Self {
         let mut sum = [0.0; DIMENSIONS];
-        vectors.for_each(|vector| sum.iter_mut().zip(vector.0).for_each(|(sum, part)| *sum += f32::from(part)));
+        vectors
+            .for_each(|vector| sum.iter_mut().zip(vector.0).for_each(|(sum, part)| *sum += f32::from(part)));
         Self::new(sum)
     }
 

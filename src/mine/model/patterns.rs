@@ -62,7 +62,10 @@ pub(super) fn to_text(patterns: &[Pattern]) -> Result<Vec<u8>> {
         let (relation, subjects) =
             (relation.replace(['\t', '\r', '\n'], " "), format!("{subjects:?}").to_lowercase());
         // The brackets keep a spreadsheet from running corpus text as a formula.
-        writeln!(text, "{relation}\t{plausibility}\t{uniqueness}\t{support}\t{subjects}\t{pattern}\t[{example}]")?;
+        writeln!(
+            text,
+            "{relation}\t{plausibility}\t{uniqueness}\t{support}\t{subjects}\t{pattern}\t[{example}]"
+        )?;
     }
     Ok(text)
 }
@@ -127,7 +130,10 @@ pub(super) fn parse(
                 .unwrap_or(&example)
                 .to_owned(),
         };
-        let checked = match [pattern.plausibility, pattern.uniqueness].into_iter().find(|share| !(0.0..=1.0).contains(share)) {
+        let checked = match [pattern.plausibility, pattern.uniqueness]
+            .into_iter()
+            .find(|share| !(0.0..=1.0).contains(share))
+        {
             Some(share) => Err(format!("plausibility and uniqueness run from 0 to 1, and {share} does not")),
             None => check(&pattern),
         };

@@ -79,7 +79,8 @@ impl Gatherer {
         let support = pattern.support.try_into().unwrap_or(u32::MAX);
         self.shapes[at].uses.push(Use {
             relation,
-            plausibility: pattern.plausibility as f32, uniqueness: pattern.uniqueness as f32,
+            plausibility: pattern.plausibility as f32,
+            uniqueness: pattern.uniqueness as f32,
             support,
             pattern: self.patterns,
         });

@@ -70,7 +70,8 @@ pub(in crate::mine) struct Tally {
 impl Tally {
     #[inline]
     pub fn add(&mut self, found: &Match, shape: &Shape, used: &Use, standing: Standing) {
-        let (precision, uniqueness) = (used.plausibility * standing.discount(used), used.uniqueness * standing.discount(used));
+        let (precision, uniqueness) =
+            (used.plausibility * standing.discount(used), used.uniqueness * standing.discount(used));
         self.most_unique = self.most_unique.max(uniqueness);
         if self.shapes.is_empty() {
             (self.relation, self.forms, self.fewest_nodes) = (used.relation, found.forms, u8::MAX);
@@ -97,9 +98,16 @@ impl Tally {
             & (form::SHORTENED | form::INCOMPLETE | form::PRONOUN)
             == 0;
         let only = |applies: bool| if applies { precision } else { 0.0 };
-        let values = [precision, only(is_whole), only(found.forms[HEAD] & form::GENERIC != 0), only(found.past == 0), uniqueness * uniqueness];
+        let values = [
+            precision,
+            only(is_whole),
+            only(found.forms[HEAD] & form::GENERIC != 0),
+            only(found.past == 0),
+            uniqueness * uniqueness,
+        ];
         let greatest: [f32; 5] = std::array::from_fn(|at| counted[at].max(values[at]));
-        let sums = [&mut self.weighted, &mut self.whole, &mut self.generic, &mut self.present, &mut self.unique];
+        let sums =
+            [&mut self.weighted, &mut self.whole, &mut self.generic, &mut self.present, &mut self.unique];
         for (at, sum) in sums.into_iter().enumerate() {
             *sum += greatest[at] - counted[at];
         }

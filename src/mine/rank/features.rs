@@ -96,7 +96,11 @@ impl<'a> Describer<'a> {
             let network = &self.network;
             let &mut (graphs, [cosine, topic], neighbours) = shared.get_or_insert_with(|| {
                 let graphs = group.chunk_by(Match::same_graph).count() as f32;
-                (graphs, [head.vector, head.vector.topic()].map(|vector| vector.cosine(&tail.vector)), network.common_neighbours(tail.known))
+                (
+                    graphs,
+                    [head.vector, head.vector.topic()].map(|vector| vector.cosine(&tail.vector)),
+                    network.common_neighbours(tail.known),
+                )
             });
             let own = f32::from(u8::from(is_seed));
             let (tails, heads) =
@@ -136,7 +140,11 @@ impl<'a> Describer<'a> {
                 tally.unique,
                 tally.unique / graphs,
             ];
-            let in_tables = if is_event == [false, true] { self.sketch.shares(ends[HEAD].last(), ends[TAIL])? } else { [-1.0; 3] };
+            let in_tables = if is_event == [false, true] {
+                self.sketch.shares(ends[HEAD].last(), ends[TAIL])?
+            } else {
+                [-1.0; 3]
+            };
             let rival = self
                 .tallies
                 .iter()
@@ -230,9 +238,9 @@ impl<'a> Describer<'a> {
         let vector = match known {
             Some(known) => knowledge.concept_vectors[known.at()],
             None if words.len() == 1 => main.vector,
-            None => Vector::of_sum(
-                words.iter().flatten().map(|word| &knowledge.word_records[word.at()].vector),
-            ),
+            None => {
+                Vector::of_sum(words.iter().flatten().map(|word| &knowledge.word_records[word.at()].vector))
+            }
         };
         let core = knowledge.concept([main_word].into_iter()).filter(|_| words.len() > 1);
         let words = Concept::new(words.into_iter().flatten()).unwrap_or_default();

@@ -125,7 +125,13 @@ impl<'a> Miner<'a> {
         static DUMP: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| super::tune("DUMP", 2.0));
         if score > *DUMP {
             let [h, t] = candidate.ends.map(|end| end.text(self.index).unwrap());
-            let line = format!("{h}\t{}\t{t}\t{}\t{margin}\t{}\t{}\n", self.model.relations()[candidate.relation as usize], candidate.is_seed, candidate.chance, candidate.features.iter().join("\t"));
+            let line = format!(
+                "{h}\t{}\t{t}\t{}\t{margin}\t{}\t{}\n",
+                self.model.relations()[candidate.relation as usize],
+                candidate.is_seed,
+                candidate.chance,
+                candidate.features.iter().join("\t")
+            );
             std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
         }
         let Candidate { ends, relation, support, is_seed, .. } = *candidate;

@@ -19,14 +19,23 @@ pub(super) struct Sketch<'a> {
 
 impl<'a> Sketch<'a> {
     pub fn new(index: &'a Index) -> Result<Self> {
-        Ok(Self { index, tables: index.tables()?, word: None, rows: Default::default(), verbs: HashMap::default() })
+        Ok(Self {
+            index,
+            tables: index.tables()?,
+            word: None,
+            rows: Default::default(),
+            verbs: HashMap::default(),
+        })
     }
 
     /// F(s,v), F(v,o) and F(s,v,o) of a noun and an event, each as a share of the noun's row.
     pub fn shares(&mut self, noun: WordId, event: Concept) -> Result<[f32; 3]> {
         let verb = match self.verbs.get(&event.first()) {
             Some(&verb) => verb,
-            None => *self.verbs.entry(event.first()).or_insert(self.index.verb(self.index.word_text(event.first())?)?),
+            None => *self
+                .verbs
+                .entry(event.first())
+                .or_insert(self.index.verb(self.index.word_text(event.first())?)?),
         };
         let Some(verb) = verb.filter(|_| is_in_index(noun)) else { return Ok([0.0; 3]) };
         if self.word.replace(noun) != Some(noun) {
@@ -39,7 +48,12 @@ impl<'a> Sketch<'a> {
                 none => {
                     let cells = self.tables.cells(table, noun.into())?;
                     let total = cells.iter().map(|cell| cell.count).sum::<f64>() + 5.0;
-                    none.insert(cells.iter().map(|cell| ((cell.verb, cell.object), (cell.count / total) as f32)).collect())
+                    none.insert(
+                        cells
+                            .iter()
+                            .map(|cell| ((cell.verb, cell.object), (cell.count / total) as f32))
+                            .collect(),
+                    )
                 }
             };
             let object = if table == Table::Svo { event.last().into() } else { TermId(0) };
