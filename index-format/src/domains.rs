@@ -51,8 +51,8 @@ pub const PHRASES: Part<Dictionary> = Part::new("phrases");
 pub const PHRASE_RECORDS: Part<Column<PhraseRecord>> = Part::new("phrases.records");
 /// The verbs of the tables, such as `eat`, `consist of` and `be made of`.
 pub const VERBS: Part<Dictionary> = Part::new("verbs");
-/// By verb: F(v), the sum of its counts in `sv` or in `vo`, whichever is larger.
-pub const VERB_FREQUENCIES: Part<Column<f64>> = Part::new("verbs.frequencies");
+/// By verb: frequency and clarity.
+pub const VERB_RECORDS: Part<Column<VerbRecord>> = Part::new("verbs.records");
 /// The foreign subdirectory that holds the relation tables.
 pub const TABLES: &str = "tables";
 
@@ -81,11 +81,23 @@ pub struct PhraseRecord {
     pub head: WordId,
 }
 
+/// What is known of a verb besides its text.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C, packed)]
+pub struct VerbRecord {
+    /// F(v): the sum of its counts in `sv` or in `vo`, whichever is larger.
+    pub frequency: f64,
+    /// The sum of its triples' counts times their clarities, over F(v), in 255ths and at most 255.
+    pub clarity: u8,
+}
+
 /// The manifest's description of these parts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Description {
     /// Terms occur more often than this.
     pub term_cutoff: u32,
+    /// The sum of F(t) over all words.
+    pub running_words: f64,
     /// Multiword terms.
     pub phrases: u64,
     /// Distinct verbs, with their particles and prepositions.

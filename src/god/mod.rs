@@ -7,6 +7,7 @@
 mod counts;
 mod domain;
 mod evidence;
+mod ranking;
 mod relations;
 mod sketch;
 mod terms;

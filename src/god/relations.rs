@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::counts::{Counter, Counts, Triple, keep_best};
 use super::domain::{DomainQuery, Method};
 use super::evidence::{Wanted, evidence};
+use super::ranking::{Groups, rank};
 use crate::index::Evidence;
 use crate::index::domains::{Table, TermId};
 use crate::{Error, Result};
@@ -58,11 +59,18 @@ pub struct Relation<'a> {
 
 /// A relation while it is being ranked.
 #[derive(Clone, Copy)]
-struct Candidate {
-    triple: Triple,
-    counts: Counts,
-    similarities: [f32; 2],
-    relevance: f64,
+pub(super) struct Candidate {
+    pub triple: Triple,
+    pub counts: Counts,
+    pub similarities: [f32; 2],
+    pub groups: Groups,
+    pub relevance: f64,
+}
+
+impl Candidate {
+    pub fn rank(&self) -> (f64, Triple) {
+        (self.relevance, self.triple)
+    }
 }
 
 impl<'a> DomainQuery<'a> {
@@ -72,15 +80,10 @@ impl<'a> DomainQuery<'a> {
             return Err(Error::Invalid("--min-score NaN: a score is a number".into()));
         }
         let mut candidates = self.candidates(options)?;
-        let rank = |candidate: &Candidate| (candidate.relevance, candidate.triple);
         if options.method == Method::Default {
-            for candidate in &mut candidates {
-                candidate.relevance = self.relevance(candidate)?;
-            }
-            keep_best(self.index, &mut candidates, usize::MAX, rank)?;
-            discount_repeats(&mut candidates);
+            rank(self.index, &self.terms, &mut candidates)?;
         }
-        keep_best(self.index, &mut candidates, limit, rank)?;
+        keep_best(self.index, &mut candidates, limit, Candidate::rank)?;
         candidates.iter().map(|candidate| self.describe(candidate, options.evidence)).collect()
     }
 
@@ -107,25 +110,16 @@ impl<'a> DomainQuery<'a> {
             let counts = counter.counts(triple)?;
             let similarities = [triple.subject, triple.cell.object].map(|term| similarities[&term]);
             if counts.score() >= options.min_score {
-                candidates.push(Candidate { triple, counts, similarities, relevance: counts.score() });
+                candidates.push(Candidate {
+                    triple,
+                    counts,
+                    similarities,
+                    groups: Groups::default(),
+                    relevance: counts.score(),
+                });
             }
         }
         Ok(candidates)
-    }
-
-    /// Support × closeness × score, each to a power that sets its weight.
-    fn relevance(&self, candidate: &Candidate) -> Result<f64> {
-        let Triple { subject, cell } = candidate.triple;
-        let clarity = (f64::from(cell.clarity) + 1.0) / 256.0;
-        let support = cell.count.powf(0.7) * clarity.powf(1.0);
-        let closeness: f64 =
-            candidate.similarities.iter().map(|&cosine| f64::from(cosine).max(0.01)).product();
-        // "Shield volcano be volcano" is true, and tells nothing.
-        let is_circular = self.index.term_head(subject)? == self.index.term_head(cell.object)?;
-        Ok(support
-            * closeness.powf(1.0)
-            * candidate.counts.score().powf(0.1)
-            * if is_circular { 0.3 } else { 1.0 })
     }
 
     fn describe(&self, candidate: &Candidate, most_evidence: usize) -> Result<Relation<'a>> {
@@ -143,26 +137,5 @@ impl<'a> DomainQuery<'a> {
             relevance: candidate.relevance,
             evidence: evidence(index, wanted, most_evidence)?,
         })
-    }
-}
-
-/// A summary should not say one thing ten times: a relation loses relevance for each better one
-/// that has the same two terms, or the same verb with the same subject or object.
-fn discount_repeats(best_first: &mut [Candidate]) {
-    let mut seen: HashMap<(u8, u32, u32), f64> = HashMap::default();
-    seen.reserve(3 * best_first.len());
-    for candidate in best_first {
-        let (subject, verb, object) =
-            (candidate.triple.subject.0, candidate.triple.cell.verb.0, candidate.triple.cell.object.0);
-        for (key, factor) in [
-            ((0, subject.min(object), subject.max(object)), 0.5),
-            ((1, subject, verb), 0.8),
-            ((2, verb, object), 0.8),
-        ] {
-            let discount = seen.entry(key).or_insert(1.0);
-            candidate.relevance *= *discount;
-            // The floor keeps a long list of like relations in its own order.
-            *discount = (*discount * factor).max(0.05);
-        }
     }
 }

@@ -167,6 +167,25 @@ impl Sparse {
         }
     }
 
+    /// The same matrix with only about a share of its entries, those farthest from zero.
+    pub(super) fn largest_entries(&self, share: f32) -> Result<Self> {
+        let entries = &self.entries[..self.entries()];
+        let mut sizes: Vec<f32> =
+            entries.iter().step_by(entries.len() / 10_000 + 1).map(|entry| entry.value.abs()).collect();
+        sizes.sort_unstable_by(|a, b| b.total_cmp(a));
+        let least = sizes.get((sizes.len() as f32 * share) as usize).copied().unwrap_or(0.0);
+        let is_large = |entry: &Entry| entry.value.abs() >= least;
+        let capacity = entries.iter().filter(|entry| is_large(entry)).count();
+        let mut large = Self::spilling(self.width, capacity, &self.room.directory, self.room.memory)?;
+        let mut kept = Vec::new();
+        for row in self.rows() {
+            kept.clear();
+            kept.extend(row.iter().copied().filter(is_large));
+            large.push_row(&kept)?;
+        }
+        Ok(large)
+    }
+
     /// `self · dense`.
     pub(super) fn times(&self, dense: &Dense, progress: &dyn Progress) -> Result<Dense> {
         by_panels(dense, self.height(), progress, |panel, product| {

@@ -18,12 +18,17 @@ use crate::{Error, Progress, Result};
 /// Squared singular values this far below the largest are the rounding errors of f32.
 const NOISE: f64 = 1e-6;
 
+/// The share of the entries that a rough pass reads.
+const ROUGH_SHARE: f32 = 0.2;
+
 /// How much to compute.
 #[derive(Clone, Copy, Debug)]
 pub struct SvdOptions {
     /// The most singular values wanted. A matrix of lower rank gives fewer.
     pub dimensions: usize,
-    /// Passes over the matrix, at least 1. Each captures more of its variance.
+    /// Passes over the largest entries alone, which find a good start at a fraction of the cost.
+    pub rough_passes: usize,
+    /// Passes over the whole matrix, at least 1. Each captures more of its variance.
     pub passes: usize,
 }
 
@@ -43,7 +48,7 @@ pub struct Svd {
 /// let mut matrix = Sparse::new(2)?;
 /// matrix.push_row(&[Entry { column: 1, value: 3.0 }])?;
 /// matrix.push_row(&[Entry { column: 0, value: 4.0 }])?;
-/// let svd = truncated_svd(matrix, SvdOptions { dimensions: 1, passes: 2 }, &aserdex::Silent)?;
+/// let svd = truncated_svd(matrix, SvdOptions { dimensions: 1, rough_passes: 0, passes: 2 }, &aserdex::Silent)?;
 /// assert!((svd.values[0] - 4.0).abs() < 1e-4);
 /// # Ok::<(), aserdex::Error>(())
 /// ```
@@ -52,8 +57,11 @@ pub fn truncated_svd(matrix: Sparse, options: SvdOptions, progress: &dyn Progres
     let tall = if is_wide { { matrix }.transposed()? } else { matrix };
     let sample =
         (options.dimensions + options.dimensions.div_ceil(32).max(16)).next_multiple_of(32).min(tall.width());
-    progress.stage("domain model", Some((sample * (options.passes + usize::from(!is_wide))) as u64));
-    let Some(factor) = gram_factor(&tall, sample, options.passes, progress)? else {
+    progress.stage(
+        "domain model",
+        Some((sample * (options.rough_passes + options.passes + usize::from(!is_wide))) as u64),
+    );
+    let Some(factor) = gram_factor(&tall, sample, options, progress)? else {
         return Ok(Svd { values: Vec::new(), vectors: Dense::zeros(&tall.room, height, 0)? });
     };
     let (values, rotation) = decompose(&factor, options.dimensions)?;
@@ -70,35 +78,56 @@ pub fn truncated_svd(matrix: Sparse, options: SvdOptions, progress: &dyn Progres
 fn gram_factor(
     tall: &Sparse,
     sample: usize,
-    passes: usize,
+    options: SvdOptions,
     progress: &dyn Progress,
 ) -> Result<Option<Dense>> {
+    let SvdOptions { rough_passes, passes, .. } = options;
     if tall.entries() == 0 {
         return Ok(None);
     }
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut basis = Dense::zeros(&tall.room, tall.width(), sample)?;
-    basis.values.fill_with(|| random.gen_range(-1.0..1.0));
-    // Only an orthonormal basis gives an estimate of the spectrum, and only the first is not one.
-    let mut shift = None;
-    for _ in 1..passes {
-        let mut image = tall.gram_times(&basis, progress)?;
-        // Iterating on G - αI, with α up to half the last sampled eigenvalue, damps the unwanted
-        // end of the spectrum far faster than G does.
-        let alpha = shift.unwrap_or(0.0);
-        image
-            .values
-            .iter_mut()
-            .zip(basis.values.iter())
-            .for_each(|(image, basis)| *image -= alpha as f32 * basis);
-        let (whitening, least) = inverse_root(&image.symmetric_product(&image), NOISE * NOISE)?;
-        shift = Some(shift.map_or(0.0, |alpha: f64| alpha.max(alpha.midpoint(least))));
-        basis = image.times(whitening.as_ref())?;
+    let mut basis = random_basis(tall, sample)?;
+    if rough_passes > 0 {
+        basis = iterate(&tall.largest_entries(ROUGH_SHARE)?, basis, rough_passes, progress)?;
+        // Those entries may span fewer directions than the matrix does.
+        if basis.width() < sample {
+            basis = random_basis(tall, sample)?;
+        }
     }
+    let basis = iterate(tall, basis, passes.saturating_sub(1), progress)?;
     // Nyström: G ≈ G Q (Qᵀ G Q)⁻¹ Qᵀ G.
     let image = tall.gram_times(&basis, progress)?;
     let (whitening, _) = inverse_root(&basis.symmetric_product(&image), NOISE)?;
     image.times(whitening.as_ref()).map(Some)
+}
+
+fn random_basis(tall: &Sparse, sample: usize) -> Result<Dense> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut basis = Dense::zeros(&tall.room, tall.width(), sample)?;
+    basis.values.fill_with(|| random.gen_range(-1.0..1.0));
+    Ok(basis)
+}
+
+/// Turns a basis towards the leading eigenvectors of G, and leaves it orthonormal.
+fn iterate(tall: &Sparse, mut basis: Dense, passes: usize, progress: &dyn Progress) -> Result<Dense> {
+    let mut shift = 0.0;
+    for pass in 0..passes {
+        let mut image = tall.gram_times(&basis, progress)?;
+        // Iterating on G - αI, with α up to half the last sampled eigenvalue, damps the unwanted
+        // end of the spectrum far faster than G does.
+        image
+            .values
+            .iter_mut()
+            .zip(basis.values.iter())
+            .for_each(|(image, basis)| *image -= shift as f32 * basis);
+        let (whitening, least) = inverse_root(&image.symmetric_product(&image), NOISE * NOISE)?;
+        // Only an orthonormal basis gives an estimate of that eigenvalue.
+        if pass > 0 {
+            shift = f64::max(shift, f64::midpoint(shift, least));
+        }
+        drop(basis);
+        basis = image.times(whitening.as_ref())?;
+    }
+    Ok(basis)
 }
 
 /// The eigenvalues of a symmetric matrix that are above `floor` times the largest, with their vectors.
@@ -209,7 +238,9 @@ mod tests {
     fn agrees_with_a_dense_decomposition() {
         for (height, width) in [(150, 700), (700, 150)] {
             let (matrix, dense) = topical(height, width, 100);
-            let svd = truncated_svd(matrix, SvdOptions { dimensions: 12, passes: 5 }, &Silent).unwrap();
+            let svd =
+                truncated_svd(matrix, SvdOptions { dimensions: 12, rough_passes: 1, passes: 5 }, &Silent)
+                    .unwrap();
             let exact = dense.thin_svd().unwrap();
             assert_eq!(svd.values.len(), 12);
             for (at, &value) in svd.values.iter().enumerate() {
@@ -228,7 +259,9 @@ mod tests {
         {
             let (matrix, dense) = topical(height, width, rank);
             let exact = if height == 0 { Vec::new() } else { dense.singular_values().unwrap() };
-            let svd = truncated_svd(matrix, SvdOptions { dimensions: 50, passes: 3 }, &Silent).unwrap();
+            let svd =
+                truncated_svd(matrix, SvdOptions { dimensions: 50, rough_passes: 1, passes: 3 }, &Silent)
+                    .unwrap();
             assert_eq!(
                 svd.values.len(),
                 exact.iter().filter(|&&value| value > 1e-9).count(),
@@ -242,7 +275,7 @@ mod tests {
     fn is_the_same_to_the_bit_at_any_thread_count() {
         let with_threads = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let options = SvdOptions { dimensions: 70, passes: 3 };
+            let options = SvdOptions { dimensions: 70, rough_passes: 2, passes: 3 };
             let svd = pool.install(|| truncated_svd(topical(1500, 1200, 90).0, options, &Silent).unwrap());
             (svd.values, svd.vectors.values.to_vec())
         };

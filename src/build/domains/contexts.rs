@@ -74,7 +74,9 @@ impl<'a> Concordance<'a> {
             let entries = seen[..distinct]
                 .iter()
                 .map(|&column| Entry { column, value: std::mem::take(&mut sums[column as usize]) });
-            entries.filter(|entry| ![row, width].contains(&(entry.column as usize))).collect()
+            let mut entries = entries.collect_vec();
+            entries.retain(|entry| ![row, width].contains(&(entry.column as usize)));
+            entries
         };
         self.matrix(width, 2 * window, || (vec![0.0; width + 1], vec![0; width + 2]), count)
     }

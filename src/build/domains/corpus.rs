@@ -20,6 +20,10 @@ pub(super) struct Corpus<'a> {
     pub folder: &'a FolderWriter,
     pub memory: usize,
     pub progress: &'a dyn Progress,
+    /// F(t), by word.
+    pub frequencies: &'a [f64],
+    /// Their sum.
+    pub running_words: f64,
     lexicon: &'a Lexicon,
     lexemes: &'a [LexemeRecord],
 }
@@ -40,7 +44,17 @@ impl<'a> Corpus<'a> {
         memory: usize,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        Ok(Self { index, folder, memory, progress, lexicon, lexemes: index.lexemes().all()? })
+        let (frequencies, lexemes) = (index.word_frequencies()?, index.lexemes().all()?);
+        Ok(Self {
+            index,
+            folder,
+            memory,
+            progress,
+            frequencies,
+            running_words: frequencies.iter().sum(),
+            lexicon,
+            lexemes,
+        })
     }
 
     #[inline]

@@ -40,7 +40,7 @@ pub struct DomainOptions {
     /// What a term's company is counted in [default: passages in a small corpus, else words]
     #[arg(long, value_enum)]
     pub contexts: Option<Contexts>,
-    /// Content words to each side [default: 8], or sentences in a passage [default: 12]
+    /// Content words to each side [default: 10], or sentences in a passage [default: 12]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_WINDOW.into()))]
     pub window: Option<u32>,
     /// How counts become weights [default: tf-idf in a small corpus, else ppmi]
@@ -100,5 +100,11 @@ pub(super) fn write(
     let tables = tables::write(&corpus, &phrases)?;
     let model =
         (!options.no_domains).then(|| model::write(&corpus, &phrases, options, term_cutoff)).transpose()?;
-    Ok(Description { term_cutoff, phrases: phrases.count() as u64, model, ..tables })
+    Ok(Description {
+        term_cutoff,
+        running_words: corpus.running_words,
+        phrases: phrases.count() as u64,
+        model,
+        ..tables
+    })
 }

@@ -19,6 +19,7 @@ use crate::{Kind, Result};
 const SMALL_CORPUS: u64 = 200_000;
 /// The commonest words serve as contexts, up to this many.
 const CONTEXT_WORDS: usize = 20_000;
+const LARGE_MATRIX: usize = 8_000_000;
 /// Text without document marks is cut into documents of this many sentences.
 const LONGEST_DOCUMENT: u32 = 1000;
 /// Rows are quantised to this many steps each side of zero, so that the coarse byte cannot overflow.
@@ -34,16 +35,16 @@ struct Settings {
 }
 
 impl Settings {
-    fn new(options: &DomainOptions, running_words: u64) -> Self {
-        let is_small = running_words < SMALL_CORPUS;
+    fn new(options: &DomainOptions, stored_words: u64) -> Self {
+        let is_small = stored_words < SMALL_CORPUS;
         let contexts =
             options.contexts.unwrap_or(if is_small { Contexts::Passages } else { Contexts::Words });
-        let share = (f64::from(options.sample.unwrap_or(50_000_000)) / running_words as f64).min(1.0);
-        let scaled = (0.4 * (share * running_words as f64).powf(0.42)).clamp(2.0, 368.0) as usize;
+        let share = (f64::from(options.sample.unwrap_or(50_000_000)) / stored_words as f64).min(1.0);
+        let scaled = (0.4 * (share * stored_words as f64).powf(0.42)).clamp(2.0, 368.0) as usize;
         Self {
             contexts,
             window: options.window.unwrap_or(match contexts {
-                Contexts::Words => 8,
+                Contexts::Words => 10,
                 Contexts::Passages => 12,
                 Contexts::Documents => LONGEST_DOCUMENT,
             }),
@@ -63,7 +64,7 @@ pub(super) fn write(
     cutoff: u32,
 ) -> Result<ModelDescription> {
     let Settings { contexts, window, weighting, dimensions, share } =
-        Settings::new(options, running_words(corpus)?);
+        Settings::new(options, stored_words(corpus)?);
     let passage = if contexts == Contexts::Words { usize::MAX } else { window as usize };
     let mut text = Reader { corpus, phrases, passage, share }.read()?;
     let mut terms = frequent_terms(corpus, phrases, &text, cutoff, share)?;
@@ -81,9 +82,10 @@ pub(super) fn write(
     drop(text);
     let context_count = matrix.width();
     matrix.weigh(weighting);
-    let passes = if contexts == Contexts::Words { 2 } else { 4 };
+    // On a large matrix, more passes capture more variance but do not improve the cosines.
+    let (rough_passes, passes) = if matrix.entries() > LARGE_MATRIX { (2, 1) } else { (0, 4) };
     let Svd { values, mut vectors } =
-        truncated_svd(matrix, SvdOptions { dimensions, passes }, corpus.progress)?;
+        truncated_svd(matrix, SvdOptions { dimensions, rough_passes, passes }, corpus.progress)?;
 
     let is_known = scale_rows(&mut vectors, &values);
     if contexts == Contexts::Words {
@@ -114,7 +116,7 @@ fn name(value: &impl ValueEnum) -> String {
 }
 
 /// The words of the sentences and of the imported eventualities, each graph once.
-fn running_words(corpus: &Corpus<'_>) -> Result<u64> {
+fn stored_words(corpus: &Corpus<'_>) -> Result<u64> {
     let mut total = corpus.index.description().counts.tokens;
     let count = |_, ids| {
         let mut words = 0;
@@ -143,7 +145,7 @@ fn frequent_terms(
     for (id, &uses) in (0..).zip(&text.uses).filter(|&(_, &uses)| uses > 0.0) {
         let is_term = if (id as usize) < phrases.first() {
             // A function word is now and then tagged as a noun, and a noun as something else.
-            let expected = share * corpus.index.word_frequency(WordId(id))?;
+            let expected = share * corpus.frequencies[id as usize];
             expected > f64::from(cutoff)
                 && uses > expected / 4.0
                 && corpus.index.word_text(WordId(id))?.contains(char::is_alphabetic)

@@ -70,9 +70,7 @@ impl Phrases {
 
 /// Finds and writes the multiword terms that occur more than `cutoff` times.
 pub(super) fn write(corpus: &Corpus<'_>, cutoff: u32) -> Result<Phrases> {
-    let frequencies = corpus.index.folder().open(index_format::parts::WORD_FREQUENCIES);
-    let frequencies = frequencies.all()?;
-    let running_words: f64 = frequencies.iter().sum();
+    let Corpus { frequencies, running_words, .. } = *corpus;
     let mut kept = Vec::new();
     let mut spans = Spans::default();
     let groups =
@@ -95,7 +93,10 @@ pub(super) fn write(corpus: &Corpus<'_>, cutoff: u32) -> Result<Phrases> {
             ends.iter().any(|&at| at != head && 2.0 * frequency > frequencies[corpus.word(graph, at).at()]);
         // Where a compound is mostly one token, that word is the term.
         let is_word = corpus.index.word(text)?.is_some_and(|word| frequencies[word.at()] >= frequency);
-        if (is_name || is_fixed || frequency > ASSOCIATION * chance) && !is_word {
+        if (is_name || is_fixed || frequency > ASSOCIATION * chance)
+            && !is_word
+            && graph.word(head).contains(char::is_alphabetic)
+        {
             kept.push((text.to_owned(), PhraseRecord { frequency, head: corpus.word(graph, head) }));
         }
         if kept.len() == 2 * MOST {

@@ -89,7 +89,9 @@ impl Spans {
         for at in (head.saturating_sub(LONGEST - 1)..head).rev() {
             match graph.dep(at) {
                 Dep::Amod if is_quantifier(graph.word(at)) => break,
-                Dep::Amod | Dep::Compound | Dep::Flat if graph.upos(at) != Upos::Num => {
+                Dep::Amod | Dep::Compound | Dep::Flat
+                    if !matches!(graph.upos(at), Upos::Num | Upos::Sym | Upos::Punct | Upos::Cconj) =>
+                {
                     if self.is_closed(graph, head, at..head)
                         && !is_hyphen(graph, at)
                         && !(at > 0 && is_hyphen(graph, at - 1))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use index_format::domains::{
-    Cell, Description, RowKind, TABLES, Table, TermId, VERB_FREQUENCIES, VERBS, VerbId, encode_gap,
+    Cell, Description, RowKind, TABLES, Table, TermId, VERB_RECORDS, VERBS, VerbId, VerbRecord, encode_gap,
 };
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -52,8 +52,11 @@ pub(super) fn write(corpus: &Corpus<'_>, phrases: &Phrases) -> Result<Descriptio
     load(&directory, &written)?;
     corpus.folder.adopt(TABLES)?;
 
-    let frequencies = written[0].by_verb.iter().zip(&written[1].by_verb).map(|(sv, &vo)| sv.max(vo));
-    corpus.folder.write_column(VERB_FREQUENCIES, &frequencies.collect_vec())?;
+    let records = (0..ranks.len()).map(|verb| {
+        let [sv, vo, clarity] = Table::ALL.map(|table| written[table as usize].by_verb[verb]);
+        VerbRecord { frequency: sv.max(vo), clarity: (clarity / sv.max(vo)).round() as u8 }
+    });
+    corpus.folder.write_column(VERB_RECORDS, &records.collect_vec())?;
     let [sv, vo, svo] = Table::ALL.map(|table| written[table as usize].cells);
     Ok(Description { verbs: ranks.len() as u64, sv, vo, svo, ..Description::default() })
 }
@@ -108,7 +111,7 @@ struct Written {
     /// The SST file, which an empty table lacks.
     file: Option<PathBuf>,
     cells: u64,
-    /// The sum of each verb's counts.
+    /// The sum of each verb's counts; in `svo`, times their clarities.
     by_verb: Vec<f64>,
 }
 
@@ -184,7 +187,7 @@ fn write_table(
             holders.push(u64::from(id) << 32 | u64::from(term.0))?;
         }
         table.encode_cell(row, previous, &cell);
-        written.by_verb[verb.at()] += count;
+        written.by_verb[verb.at()] += if table == Table::Svo { clarity } else { count };
         written.cells += 1;
         if written.cells.is_multiple_of(1 << 16) {
             corpus.progress.advance(0)?;

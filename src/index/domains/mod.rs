@@ -5,7 +5,7 @@ mod tables;
 mod verify;
 
 use index_format::domains::{self, PhraseRecord};
-pub use index_format::domains::{Cell, ModelDescription, Table, TermId, VerbId};
+pub use index_format::domains::{Cell, ModelDescription, Table, TermId, VerbId, VerbRecord};
 use index_format::{Column, Dictionary, Folder};
 pub use model::{DomainModel, Vector};
 pub use tables::Tables;
@@ -16,10 +16,11 @@ use crate::Result;
 use crate::graph::WordId;
 
 pub(crate) struct Domains {
+    word_frequencies: Column<f64>,
     phrases: Dictionary,
     phrase_records: Column<PhraseRecord>,
     verbs: Dictionary,
-    verb_frequencies: Column<f64>,
+    verb_records: Column<VerbRecord>,
     model: model::Parts,
     database: tables::Handles,
 }
@@ -27,10 +28,11 @@ pub(crate) struct Domains {
 impl Domains {
     pub fn open(folder: &Folder) -> Self {
         Self {
+            word_frequencies: folder.open(index_format::parts::WORD_FREQUENCIES),
             phrases: folder.open(domains::PHRASES),
             phrase_records: folder.open(domains::PHRASE_RECORDS),
             verbs: folder.open(domains::VERBS),
-            verb_frequencies: folder.open(domains::VERB_FREQUENCIES),
+            verb_records: folder.open(domains::VERB_RECORDS),
             model: model::Parts::open(folder),
             database: tables::Handles::default(),
         }
@@ -38,6 +40,11 @@ impl Domains {
 }
 
 impl Index {
+    /// F(t) of every word.
+    pub(crate) fn word_frequencies(&self) -> Result<&[f64]> {
+        Ok(self.domains.word_frequencies.all()?)
+    }
+
     /// The number of words and multiword terms; every [`TermId`] is below it.
     pub fn term_count(&self) -> usize {
         (self.description.counts.words + self.description.domains.phrases) as usize
@@ -104,6 +111,12 @@ impl Index {
 
     /// F(v): how often a verb has a subject or an object, whichever is commoner.
     pub fn verb_frequency(&self, verb: VerbId) -> Result<f64> {
-        Ok(self.domains.verb_frequencies.get(verb.at())?)
+        Ok(self.verb_record(verb)?.frequency)
+    }
+
+    /// What is known of a verb besides its text.
+    #[inline]
+    pub fn verb_record(&self, verb: VerbId) -> Result<VerbRecord> {
+        Ok(self.domains.verb_records.get(verb.at())?)
     }
 }

@@ -17,7 +17,7 @@ impl Index {
     pub fn verify_domains(&self) -> Result<()> {
         let (parts, described) = (&self.domains, &self.description.domains);
         check_count(&parts.phrase_records, described.phrases)?;
-        check_count(&parts.verb_frequencies, described.verbs)?;
+        check_count(&parts.verb_records, described.verbs)?;
         for term in (self.description.counts.words as u32..self.term_count() as u32).map(TermId) {
             if self.phrase(self.term_text(term)?)? != Some(term)
                 || self.word_text(self.term_head(term)?).is_err()
