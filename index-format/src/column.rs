@@ -73,6 +73,15 @@ impl<T: Record> Column<T> {
         partition_point(self.count()?, |at| before(self.get(at)?))
     }
 
+    /// Checks that it holds exactly this many records.
+    pub fn verify(&self, records: usize) -> Result<()> {
+        let (bytes, width) = (self.blocks()?.len(), size_of::<T>());
+        if records.checked_mul(width) != Some(bytes) {
+            return Err(self.damaged(format!("expected {records} records of {width} bytes, found {bytes} bytes")));
+        }
+        Ok(())
+    }
+
     /// An error that blames this column's file.
     pub fn damaged(&self, cause: impl ToString) -> Error {
         Error::damaged(&self.folder.path().join(&self.name), cause)

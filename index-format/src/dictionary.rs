@@ -12,6 +12,11 @@ fn shards_name(name: &str) -> String {
     format!("{name}.fst")
 }
 
+/// Fails unless the keys ascend.
+fn encode_shard(shard: usize, keys: &[&str]) -> fst::Result<Vec<u8>> {
+    Ok(Map::from_iter(keys.iter().zip((shard * SHARD_KEYS) as u64..))?.into_fst().into_inner())
+}
+
 /// A two-way map between strings and their ranks in byte order.
 pub struct Dictionary {
     strings: Strings,
@@ -30,9 +35,8 @@ impl Dictionary {
         let mut shards = ListsWriter::create(folder, &shards_name(name))?;
         for (shard, keys) in sorted.chunks(SHARD_KEYS).enumerate() {
             keys.iter().try_for_each(|key| strings.push(key.as_bytes()))?;
-            let map = Map::from_iter(keys.iter().zip((shard * SHARD_KEYS) as u64..))
-                .map_err(|cause| Error::damaged(&folder.path().join(name), cause))?;
-            shards.push(map.as_fst().as_bytes())?;
+            let bytes = encode_shard(shard, keys);
+            shards.push(&bytes.map_err(|cause| Error::damaged(&folder.path().join(name), cause))?)?;
         }
         strings.finish()?;
         shards.finish()
@@ -70,6 +74,36 @@ impl Dictionary {
             }
         }
         Ok(())
+    }
+
+    /// Checks that there are this many strings, ascending, and that the FSTs are theirs.
+    pub fn verify(&self, strings: usize) -> Result<()> {
+        self.strings.verify(strings)?;
+        self.shards.verify(strings.div_ceil(SHARD_KEYS))?;
+        for (shard, first) in (0..strings).step_by(SHARD_KEYS).enumerate() {
+            let ranks = first..strings.min(first + SHARD_KEYS);
+            let keys = ranks.map(|rank| self.strings.get(rank)).collect::<Result<Vec<_>>>()?;
+            let follows = first == 0 || self.strings.get(first - 1)? < keys[0];
+            // Walking a wrong FST may panic or never end, so each is built again and compared.
+            let Some(expected) = encode_shard(shard, &keys).ok().filter(|_| follows) else {
+                return Err(self.strings.damaged("strings out of order"));
+            };
+            if expected != self.shards.get(shard)? {
+                return Err(self.shards.items().damaged(format!("shard {shard} does not hold its strings")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The ranks of the strings that begin with `prefix`.
+    pub fn with_prefix(&self, prefix: &str) -> Result<std::ops::Range<u32>> {
+        let before = |also_within: bool| {
+            partition_point(self.count()?, |rank| {
+                let text = self.strings.bytes(rank)?;
+                Ok(text < prefix.as_bytes() || also_within && text.starts_with(prefix.as_bytes()))
+            })
+        };
+        Ok(before(false)? as u32..before(true)? as u32)
     }
 
     fn shard(&self, shard: usize) -> Result<Map<&[u8]>> {

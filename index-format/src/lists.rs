@@ -59,6 +59,16 @@ impl<T: Record> Lists<T> {
         Ok(starts.windows(2).map(move |ends| &items[position(ends[0]) - first..position(ends[1]) - first]))
     }
 
+    /// Checks that there are this many lists, and that they cover the items in order.
+    pub fn verify(&self, lists: usize) -> Result<()> {
+        self.starts.verify(lists.saturating_add(1))?;
+        let span = self.span(0..lists)?;
+        if span.start != 0 || !self.starts.all()?.is_sorted_by_key(|&start| position(start)) {
+            return Err(self.starts.damaged("positions out of order"));
+        }
+        self.items.verify(span.end)
+    }
+
     /// The items of all lists, end to end.
     pub fn items(&self) -> &Column<T> {
         &self.items
@@ -144,6 +154,12 @@ impl Strings {
     /// Every string, in order.
     pub fn all(&self) -> Result<Vec<&str>> {
         (0..self.count()?).map(|at| self.get(at)).collect()
+    }
+
+    /// Checks that there are this many strings, each of them UTF-8.
+    pub fn verify(&self, strings: usize) -> Result<()> {
+        self.0.verify(strings)?;
+        (0..strings).try_for_each(|at| self.get(at).map(drop))
     }
 
     /// An error that blames the file of these strings.

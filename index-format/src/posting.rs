@@ -41,6 +41,21 @@ impl Postings {
             .ok_or_else(|| self.0.items().damaged(format!("list {at} is not a roaring bitmap")))
     }
 
+    /// Checks that there are this many lists.
+    pub fn verify(&self, lists: usize) -> Result<()> {
+        self.0.verify(lists)
+    }
+
+    /// A copy of one list, once it is known that [`get`](Self::get) reads the same ids in place.
+    pub fn verified_bitmap(&self, at: usize) -> Result<RoaringBitmap> {
+        self.get(at)?;
+        let bitmap = self.bitmap(at)?;
+        if Self::encode(&bitmap) != self.0.get(at)? {
+            return Err(self.0.items().damaged(format!("the header of list {at} contradicts its ids")));
+        }
+        Ok(bitmap)
+    }
+
     /// A copy of one list, for set algebra.
     pub fn bitmap(&self, at: usize) -> Result<RoaringBitmap> {
         match self.0.get(at)? {

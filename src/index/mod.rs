@@ -9,6 +9,7 @@ mod graphs;
 mod intersect;
 mod pairs;
 mod replay;
+mod verify;
 mod words;
 
 use std::path::Path;
@@ -18,6 +19,7 @@ pub use decode::{DecodedEdge, DecodedGraph, DecodedWord, Evidence, SenseWeight};
 pub use graphs::chunks;
 pub use index_format::parts::{Counts, Description, SourceFile};
 use index_format::{Folder, Generation};
+pub use verify::Verdict;
 pub use words::Resolved;
 
 use crate::graph::Labels;

@@ -2,5 +2,6 @@
 
 pub mod aser;
 pub mod find;
+pub mod info;
 pub mod search;
 pub mod words;

@@ -2,6 +2,7 @@
 
 mod cells;
 pub mod export;
+pub mod info;
 pub mod pictures;
 mod rows;
 pub mod tuples;
