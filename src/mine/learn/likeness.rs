@@ -53,6 +53,6 @@ impl Dependencies {
             )?;
         }
         matrix.weigh(Weighting::Ppmi);
-        truncated_svd(matrix, SvdOptions { dimensions: HALF, passes: 2 }, progress)
+        truncated_svd(matrix, SvdOptions { dimensions: HALF, rough_passes: 0, passes: 2 }, progress)
     }
 }
