@@ -77,7 +77,9 @@ impl<T: Record> Column<T> {
     pub fn verify(&self, records: usize) -> Result<()> {
         let (bytes, width) = (self.blocks()?.len(), size_of::<T>());
         if records.checked_mul(width) != Some(bytes) {
-            return Err(self.damaged(format!("expected {records} records of {width} bytes, found {bytes} bytes")));
+            return Err(
+                self.damaged(format!("expected {records} records of {width} bytes, found {bytes} bytes"))
+            );
         }
         Ok(())
     }

@@ -189,7 +189,8 @@ impl Plot {
             let magnitude = if logarithmic { 1.0 } else { 10_f64.powf((ends[axis] / 2.0).log10().floor()) };
             let step = magnitude.max(1.0) * (ends[axis] / magnitude.max(1.0) / 6.0).ceil();
             let values = (0..=6).map(|mark| f64::from(mark) * step).filter(|&value| value <= ends[axis]);
-            let text = |value| HumanCount(if logarithmic { 10_f64.powf(value) } else { value }.round() as u64);
+            let text =
+                |value| HumanCount(if logarithmic { 10_f64.powf(value) } else { value }.round() as u64);
             values.map(|value| (place(axis, value), text(value).to_string())).collect()
         });
         let points = points.iter().map(|&[x, y]| format!("{},{}", place(0, x), place(1, y))).join(" ");
@@ -216,5 +217,6 @@ pub fn write_html(mut out: impl Write, info: &Info) -> Result<()> {
         Plot::new("Singular values, by dimension", values.collect(), false),
     ];
     plots.retain(|plot| !plot.points.is_empty());
-    Ok(Page { info, size: size(info.bytes), plots, sections: sections(info, usize::MAX) }.write_into(&mut out)?)
+    Ok(Page { info, size: size(info.bytes), plots, sections: sections(info, usize::MAX) }
+        .write_into(&mut out)?)
 }

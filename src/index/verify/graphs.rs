@@ -55,14 +55,20 @@ impl Checker<'_> {
         let mut frequencies = 0.0;
         for (kind, graphs, by_word, by_label) in [
             (Kind::Sentence, parts::SENTENCES, parts::SENTENCES_BY_WORD, parts::SENTENCES_BY_LABEL),
-            (Kind::Eventuality, parts::EVENTUALITIES, parts::EVENTUALITIES_BY_WORD, parts::EVENTUALITIES_BY_LABEL),
+            (
+                Kind::Eventuality,
+                parts::EVENTUALITIES,
+                parts::EVENTUALITIES_BY_WORD,
+                parts::EVENTUALITIES_BY_LABEL,
+            ),
         ] {
             let runs = self.in_runs(index.count(kind), |ids| self.sums(kind, graphs.name(), ids))?;
             self.postings(by_word, index.dictionary().count()?, runs.iter().map(|run| run.by_word).sum())?;
             self.postings(by_label, index.labels()?.iter().len(), runs.iter().map(|run| run.by_label).sum())?;
             frequencies += runs.iter().map(|run| run.frequencies).sum::<f64>();
         }
-        let stored: f64 = (0..).zip(index.word_frequencies()?).map(|(word, count)| weight(word) * count).sum();
+        let stored: f64 =
+            (0..).zip(index.word_frequencies()?).map(|(word, count)| weight(word) * count).sum();
         let agrees = stored == frequencies || (stored - frequencies).abs() <= 1e-7 * frequencies;
         self.require(agrees, parts::WORD_FREQUENCIES.name(), "they are not the frequencies in the graphs")
     }
@@ -86,7 +92,8 @@ impl Checker<'_> {
     fn eventuality_columns(&self) -> Result<()> {
         let (index, folder) = (self.index, &self.index.folder);
         let (count, sentences) = (index.count(Kind::Eventuality), index.count(Kind::Sentence));
-        let (records, sources) = (folder.open(parts::EVENTUALITY_RECORDS), folder.open(parts::EVENTUALITY_SOURCES));
+        let (records, sources) =
+            (folder.open(parts::EVENTUALITY_RECORDS), folder.open(parts::EVENTUALITY_SOURCES));
         let (keys, by_key) = (folder.open(parts::EVENTUALITY_KEYS), folder.open(parts::EVENTUALITIES_BY_KEY));
         index.eventualities().verify(count)?;
         records.verify(count)?;
@@ -107,7 +114,9 @@ impl Checker<'_> {
         // Keys that ascend strictly also show that each eventuality is listed once.
         let (keys, by_key) = (keys.all()?, by_key.all()?);
         let key = |at: usize| keys.get(by_key[at].at());
-        self.each(parts::EVENTUALITIES_BY_KEY.name(), count, |at| Ok(at.checked_sub(1).and_then(key) < key(at)))
+        self.each(parts::EVENTUALITIES_BY_KEY.name(), count, |at| {
+            Ok(at.checked_sub(1).and_then(key) < key(at))
+        })
     }
 
     fn sums(&self, kind: Kind, file: &str, ids: Range<usize>) -> Result<Sums> {
@@ -120,7 +129,9 @@ impl Checker<'_> {
             let sound = (1..=most).contains(&tokens.len())
                 && tokens.iter().all(|token| token.lexeme.at() < lexemes.len() && token.label.at() < labels)
                 && tokens.chunks(1).all(|token| Structure::new(token).extra_edges().len() == 0)
-                && graph.edges().all(|edge| edge.head.max(edge.dependent) < tokens.len() && edge.label.at() < labels)
+                && graph
+                    .edges()
+                    .all(|edge| edge.head.max(edge.dependent) < tokens.len() && edge.label.at() < labels)
                 && (!is_sentence || graph.extra_edges().len() == 0 && is_forest(tokens, &mut keys));
             self.require(sound, file, format_args!("graph {} is malformed", id.0))?;
 
@@ -129,7 +140,8 @@ impl Checker<'_> {
             let times = if is_sentence { 1.0 } else { index.imported_frequency(id)? };
             sums.frequencies += times * keys.iter().map(|&word| weight(word)).sum::<f64>();
             sums.by_word += distinct_links(&mut keys, id.0);
-            let all_labels = tokens.iter().map(|token| token.label).chain(graph.extra_edges().map(|edge| edge.label));
+            let all_labels =
+                tokens.iter().map(|token| token.label).chain(graph.extra_edges().map(|edge| edge.label));
             keys.extend(all_labels.map(|label| u32::from(label.0)));
             sums.by_label += distinct_links(&mut keys, id.0);
             Ok(())
@@ -140,7 +152,9 @@ impl Checker<'_> {
     fn postings(&self, part: Part<Postings>, lists: usize, expected: Wrapping<u64>) -> Result<()> {
         let (file, postings) = (part.name(), self.index.folder.open(part));
         postings.verify(lists)?;
-        let sum = |key| Ok(postings.verified_bitmap(key)?.iter().map(|id| link(key as u32, id)).sum::<Wrapping<u64>>());
+        let sum = |key| {
+            Ok(postings.verified_bitmap(key)?.iter().map(|id| link(key as u32, id)).sum::<Wrapping<u64>>())
+        };
         let runs = self.in_runs(lists, |keys| keys.map(sum).sum::<Result<Wrapping<u64>>>())?;
         self.require(runs.iter().sum::<Wrapping<u64>>() == expected, file, "its lists contradict the graphs")
     }

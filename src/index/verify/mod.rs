@@ -72,7 +72,11 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     /// What `work` makes of each run of ids. Of several errors, the earliest run's is returned.
-    fn in_runs<T: Send>(&self, ids: usize, work: impl Fn(Range<usize>) -> Result<T> + Sync) -> Result<Vec<T>> {
+    fn in_runs<T: Send>(
+        &self,
+        ids: usize,
+        work: impl Fn(Range<usize>) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let runs = chunks(ids, 1 << 14).into_par_iter();
         let outcomes: Vec<_> = runs.map(|run| self.progress.advance(0).and_then(|()| work(run))).collect();
         outcomes.into_iter().collect()

@@ -9,8 +9,11 @@ impl Checker<'_> {
     pub(super) fn pairs(&self) -> Result<()> {
         let (index, folder) = (self.index, &self.index.folder);
         let (count, eventualities) = (index.count(Kind::Pair), index.count(Kind::Eventuality));
-        let (weights, by_head, by_tail) =
-            (folder.open(parts::PAIR_WEIGHTS), folder.open(parts::PAIRS_BY_HEAD), folder.open(parts::PAIRS_BY_TAIL));
+        let (weights, by_head, by_tail) = (
+            folder.open(parts::PAIR_WEIGHTS),
+            folder.open(parts::PAIRS_BY_HEAD),
+            folder.open(parts::PAIRS_BY_TAIL),
+        );
         index.pairs().verify(count)?;
         weights.verify(count)?;
         by_head.verify(eventualities + 1)?;
