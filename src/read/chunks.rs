@@ -55,8 +55,9 @@ impl Chunks {
     fn read(&mut self, mut stream: Stream) -> Result<Chunk> {
         let (mut text, line) = (std::mem::take(&mut self.rest), self.line);
         let repeated_lines = lines_in(&text[..self.repeated]);
+        let mut size = CHUNK_BYTES;
         loop {
-            if stream.append(&mut text, CHUNK_BYTES)? {
+            if stream.append(&mut text, size)? {
                 let source = Some(stream.source(self.kind));
                 return Ok(Chunk { text, repeated_lines, line, progress: stream.progress(), source });
             }
@@ -77,6 +78,8 @@ impl Chunks {
                 );
                 return Err(Error::input(&stream.name, line + repeated_lines, cause));
             }
+            // Doubling keeps the searches for a cut linear in all.
+            size = (text.len() - self.repeated).min(MAX_RECORD_BYTES + 1 - (text.len() - self.repeated));
         }
     }
 }

@@ -14,6 +14,8 @@ mod replay;
 mod report;
 pub mod scheme;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 pub mod tuples;

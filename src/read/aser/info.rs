@@ -183,10 +183,10 @@ mod tests {
                 let letter = "[]\"\\, 019né".chars().nth(random.gen_range(0..11));
                 text.splice(at..at + random.gen_range(0..2), letter.filter(|_| random.gen_bool(0.7)));
             }
-            let (text, mut info) = (String::from_iter(text), Info::default());
-            if let (Some(()), Ok(object)) =
-                (Scanner::scan(&text, &mut info), serde_json::from_str::<Object<'_>>(&text))
-            {
+            let text = String::from_iter(text);
+            let Ok(object) = serde_json::from_str::<Object<'_>>(&text) else { continue };
+            let mut info = Info::default();
+            if Scanner::scan(&text, &mut info).is_some() {
                 assert_eq!(info, object.info(), "{text}");
                 compared += 1;
             }

@@ -22,7 +22,7 @@ use crate::graph::Batch;
 use crate::{Error, Result, Sense};
 
 /// The row ids that a batch spans.
-const BATCH: i64 = if cfg!(test) { 3 } else { 1 << 15 };
+const BATCH: i64 = 1 << 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Release {

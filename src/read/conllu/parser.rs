@@ -175,23 +175,21 @@ impl<'a> Parser<'a> {
         self.open().fault.get_or_insert((line, fault));
     }
 
-    /// Reads a row. `raw` still has the tab before an empty MISC.
+    /// Reads a row. `raw` still has the tabs before empty last columns.
     #[inline]
-    fn row(&mut self, line: &'a [u8], raw: &[u8]) -> Sound<()> {
+    fn row(&mut self, line: &'a [u8], raw: &'a [u8]) -> Sound<()> {
         // Fields are a few bytes long: a loop without branches beats a search for each tab.
         let (mut tabs, mut count) = ([0; 16], 0);
         for (at, &byte) in line.iter().enumerate() {
             tabs[count & 15] = at;
             count += usize::from(byte == b'\t');
         }
-        let misc = match count {
-            9 => &line[tabs[8] + 1..],
-            8 if memchr::memchr_iter(b'\t', raw).count() == 9 => {
-                tabs[8] = line.len();
-                &[]
-            }
-            _ => return Err(self.wrong_width(count + 1)),
-        };
+        if count != 9 {
+            let untrimmed = raw.strip_suffix(b"\r").unwrap_or(raw);
+            let lost_tabs = count < 9 && untrimmed.len() > line.len();
+            return if lost_tabs { self.row(untrimmed, untrimmed) } else { Err(self.wrong_width(count + 1)) };
+        }
+        let misc = &line[tabs[8] + 1..];
         let field = |at: usize| &line[tabs[at - 1] + 1..tabs[at]];
         let (id, words) = (&line[..tabs[0]], self.words());
         if words == 0 && self.open().comments.is_none() {

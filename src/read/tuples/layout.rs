@@ -25,14 +25,67 @@ pub(super) struct Layout {
     pub weight: Option<usize>,
 }
 
-/// How sure it is that a column names relations: ConceptNet's names count most, then their style.
-fn relation_marks(cell: &str) -> usize {
-    let joined =
-        cell.as_bytes().array_windows().any(|[a, b]| a.is_ascii_lowercase() && b.is_ascii_uppercase());
-    if cell.starts_with("/r/") || relations::known(cell).is_some() {
-        2
-    } else {
-        usize::from(joined && !cell.contains(' '))
+/// A layout that the rows themselves suggest.
+pub(super) struct Inferred {
+    pub layout: Layout,
+    /// Whether the first row is a header, with names of its own.
+    pub has_header: bool,
+    /// Whether ConceptNet's names, first or second, leave no doubt.
+    pub sure: bool,
+}
+
+fn is_conceptnet(cell: &str) -> bool {
+    cell.starts_with("/r/") || relations::known(cell).is_some()
+}
+
+fn is_camel_case(cell: &str) -> bool {
+    !cell.contains(' ')
+        && cell.as_bytes().array_windows().any(|[a, b]| a.is_ascii_lowercase() && b.is_ascii_uppercase())
+}
+
+fn is_among(names: &str, cell: &str) -> bool {
+    names.split(' ').any(|name| name.eq_ignore_ascii_case(cell))
+}
+
+/// The first rows of a table.
+struct Sample<'a>(&'a [Vec<String>]);
+
+impl Sample<'_> {
+    fn column(&self, at: usize) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().map(move |row| row.get(at).map_or("", String::as_str))
+    }
+
+    /// Whether most of a column's cells that are not empty pass a test.
+    fn mostly(&self, at: usize, test: impl Fn(&str) -> bool) -> bool {
+        let filled = self.column(at).filter(|cell| !cell.is_empty());
+        filled.clone().filter(|cell| test(cell)).count() * 2 > filled.count()
+    }
+
+    fn has_weights(&self, at: usize) -> bool {
+        self.mostly(at, |cell| weight(cell).is_ok())
+    }
+
+    /// The first column that is neither a margin nor row numbers.
+    fn first_column(&self) -> usize {
+        let numbered = self.mostly(0, |cell| cell.parse::<u64>().is_ok())
+            && self.mostly(3, |cell| weight(cell).is_err());
+        if numbered && self.column(0).all_unique() && self.0.len() > 2 {
+            return 1;
+        }
+        (0..self.0[0].len()).take_while(|&at| self.column(at).all(str::is_empty)).count()
+    }
+
+    /// Of three columns, the one with far more cells that pass a test than the others have.
+    fn marked(&self, first: usize, test: impl Fn(&str) -> bool) -> Option<usize> {
+        let marks = [0, 1, 2].map(|at| self.column(first + at).filter(|cell| test(cell)).count());
+        let stands_out = |&at: &usize| (0..3).all(|other| other == at || marks[at] > 2 * marks[other]);
+        (0..3).find(stands_out).filter(|&at| marks[at] * 4 >= self.0.len())
+    }
+
+    /// Of two columns, the one with clearly fewer distinct values: a few relations serve many heads.
+    fn repetitive(&self, first: usize) -> Option<usize> {
+        let distinct = [0, 1].map(|at| self.column(first + at).unique().count());
+        (0..2).find(|&at| distinct[at] * 3 <= distinct[1 - at] * 2)
     }
 }
 
@@ -51,37 +104,34 @@ impl Layout {
         Some(Self { parts: [relation?, head?, tail?], weight: column(WEIGHT_NAMES) })
     }
 
-    /// The layout of rows that have no header, or one with names of its own, and whether they have one.
-    /// `None` if nothing tells the relation from the head.
-    pub fn inferred(rows: &[Vec<String>]) -> Option<(Self, bool)> {
-        let column = |at: usize| rows.iter().map(move |row| row.get(at).map_or("", String::as_str));
-        let mostly = |at, test: &dyn Fn(&str) -> bool| {
-            let filled = column(at).filter(|cell| !cell.is_empty());
-            filled.clone().filter(|cell| test(cell)).count() * 2 > filled.count()
-        };
-        // Row numbers, or a margin.
-        let numbered = rows.iter().all(|row| row.len() > 3) && mostly(0, &|cell| cell.parse::<u64>().is_ok());
-        let margin = (0..rows[0].len()).take_while(|&at| column(at).all(str::is_empty)).count();
-        let first = if numbered && !mostly(3, &|cell| weight(cell).is_ok()) { 1 } else { margin };
-        let marks = [0, 1, 2].map(|at| column(first + at).map(relation_marks).sum::<usize>());
-        let distinct = [0, 1].map(|at| column(first + at).unique().count());
-        let stands_out = |at: &usize| (0..3).all(|other| other == *at || marks[*at] > 2 * marks[other]);
-        let marked = (0..3).find(stands_out).filter(|&at| marks[at] * 4 >= rows.len());
-        // A few relations serve many heads. In a short file, one head may as well have many relations.
-        let repeats = |&at: &usize| {
-            distinct[at] * 2 <= distinct[1 - at]
-                && (distinct[1 - at] > 20 || distinct[at] == 1 || rows.len() > distinct[1 - at])
-        };
-        let relation = marked.or_else(|| (0..2).find(repeats))?;
+    /// The layout of rows that have no header that [`named`](Self::named) knows, or why there is none.
+    pub fn inferred(rows: &[Vec<String>]) -> Result<Inferred, &'static str> {
+        let sample = Sample(rows);
+        let first = sample.first_column();
+        let title = |at: usize| rows[0].get(at).map_or("", String::as_str);
+        let conceptnet = sample.marked(first, is_conceptnet);
+        let relation = conceptnet
+            .or_else(|| (0..3).find(|at| is_among(PART_NAMES[0], title(first + at))))
+            .or_else(|| sample.marked(first, is_camel_case))
+            .or_else(|| sample.repetitive(first))
+            .or_else(|| sample.marked(first, |cell| cell.contains('_')))
+            .ok_or("cannot tell whether the relation is the first or the second column")?;
         let parts = [[0, 1, 2], [1, 0, 2], [2, 0, 1]][relation].map(|at| first + at);
-        let weighted = rows.len() > 1 && column(first + 3).all(str::is_empty)
-            || mostly(first + 3, &|cell| weight(cell).is_ok());
-        let layout = Self { parts, weight: weighted.then_some(first + 3) };
-        let title = |at: usize| column(at).next().unwrap_or("");
-        let names_relation = PART_NAMES[0].split(' ').any(|name| name.eq_ignore_ascii_case(title(parts[0])));
-        let odd_weight =
-            weighted && weight(title(first + 3)).is_err() && relation_marks(title(parts[0])) == 0;
-        let alone = column(parts[0]).filter(|&cell| cell == title(parts[0])).count() == 1;
-        Some((layout, alone && (names_relation || odd_weight)))
+        let (name, fourth) = (title(parts[0]), first + 3);
+        let weighted = sample.has_weights(fourth) || is_among(WEIGHT_NAMES, title(fourth));
+        let alone = !is_conceptnet(name) && sample.column(parts[0]).filter(|&cell| cell == name).count() == 1;
+        let has_header = alone
+            && if is_among(PART_NAMES[0], name) {
+                true
+            } else if weighted {
+                weight(title(fourth)).is_err()
+            } else {
+                rows.len() > 5 && !is_camel_case(name) && sample.column(parts[0]).skip(1).all(is_conceptnet)
+            };
+        if has_header && parts.iter().any(|&at| is_among(WEIGHT_NAMES, title(at))) {
+            return Err("a column for the relation, the head or the tail is missing");
+        }
+        let layout = Self { parts, weight: weighted.then_some(fourth) };
+        Ok(Inferred { layout, has_header, sure: conceptnet.is_some_and(|at| at < 2) && !has_header })
     }
 }

@@ -3,6 +3,8 @@
 mod layout;
 mod relations;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;

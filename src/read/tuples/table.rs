@@ -1,13 +1,14 @@
 //! Tuples in TSV and CSV.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use csv::{ByteRecord, ReaderBuilder};
 use itertools::Itertools;
 
-use super::layout::Layout;
+use super::layout::{Inferred, Layout};
 use super::{Rows, not_utf8, weight};
-use crate::read::MAX_LINE_BYTES;
+use crate::read::{MAX_LINE_BYTES, excerpt};
 use crate::{Error, Progress, Result};
 
 /// How many rows at the start decide the separator and the layout.
@@ -36,42 +37,42 @@ impl Dialect {
         self.reader(head).into_byte_records().map_while(|row| row.ok()).take(SAMPLE).map(cells).collect()
     }
 
+    /// TSV is often written without quoting, and then a quotation mark is only text.
+    fn tabs(head: &[u8]) -> Self {
+        let [plain, quoted] = [false, true].map(|quoted| Self { separator: b'\t', quoted });
+        let balanced = |cell: &[u8]| {
+            !cell.starts_with(b"\"")
+                || cell.ends_with(b"\"") && memchr::memchr_iter(b'"', cell).count() % 2 == 0
+        };
+        let changes_of_width = |dialect: Self| {
+            let (sample, same_width) = (dialect.sample(head), |a: &&Vec<_>, b: &&Vec<_>| a.len() == b.len());
+            sample.iter().filter(|row| filled(row) > 0).dedup_by(same_width).count()
+        };
+        // Quoting is needed only for a tab or a line end in a cell; `cell` takes off other quotes.
+        let split_cells = !head.split(|byte| b"\t\r\n".contains(byte)).all(balanced);
+        if split_cells && changes_of_width(quoted) < changes_of_width(plain) { quoted } else { plain }
+    }
+
     /// The separator that gives most rows three cells.
     fn of(head: &[u8]) -> Self {
         let fits = |dialect: &Self| dialect.sample(head).iter().filter(|row| filled(row) >= 3).count();
-        // TSV is often written without quoting, and then a quotation mark is only text.
-        let balanced = |cell: &[u8]| {
-            !cell.starts_with(b"\"")
-                || cell.iter().filter(|&&byte| byte == b'"').count() % 2 == 0 && cell.ends_with(b"\"")
-        };
-        let unquoted = Self { separator: b'\t', quoted: false };
-        let [bars, commas, semicolons, tabs] = b"|,;\t".map(|separator| Self { separator, quoted: true });
-        let stray_quotes = !head.split(|byte| b"\t\r\n".contains(byte)).all(balanced);
-        let rough = |dialect: &Self| {
-            dialect
-                .sample(head)
-                .iter()
-                .filter(|row| filled(row) > 0)
-                .dedup_by(|a, b| a.len() == b.len())
-                .count()
-        };
-        let tabs = if !head.contains(&b'"') || stray_quotes && rough(&unquoted) <= rough(&tabs) {
-            unquoted
-        } else {
-            tabs
-        };
-        [bars, commas, semicolons, tabs].into_iter().max_by_key(fits).unwrap_or(tabs)
+        let tabs = Self::tabs(head);
+        let others = b"|,;".map(|separator| Self { separator, quoted: true });
+        others.into_iter().chain([tabs]).max_by_key(fits).unwrap_or(tabs)
     }
 
-    /// A cell without padding, and without the apostrophe that keeps a spreadsheet from running it.
-    fn cell(self, cell: &str) -> &str {
-        let cell = cell.trim();
-        let disarmed = cell
-            .strip_prefix('\'')
-            .filter(|rest| self.separator != b'\t' && rest.starts_with(['=', '+', '-', '@']));
-        // Quotes that the reader left: after a padded separator, or far down a file that began without any.
-        let quoted = || cell.strip_prefix('"')?.strip_suffix('"').filter(|inner| !inner.contains('"'));
-        disarmed.or_else(quoted).unwrap_or(cell)
+    /// A cell without padding and quotes, and without the apostrophe that keeps a spreadsheet from running it.
+    fn cell(self, padded: &str) -> Cow<'_, str> {
+        let cell = padded.trim();
+        // The reader leaves the quotes after a padded separator.
+        if (!self.quoted || padded.starts_with(' '))
+            && let Some(inner) = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
+            && inner.split("\"\"").all(|piece| !piece.contains('"'))
+        {
+            return inner.trim().replace("\"\"", "\"").into();
+        }
+        let armed = |rest: &&str| self.separator != b'\t' && rest.starts_with(['=', '+', '-', '@']);
+        cell.strip_prefix('\'').filter(armed).unwrap_or(cell).into()
     }
 }
 
@@ -85,7 +86,7 @@ fn is_remark(first: &str, filled: usize) -> bool {
 }
 
 /// The layout, and how many rows come before the first tuple.
-fn layout(sample: &[Vec<String>], file: &str) -> Result<(Layout, usize)> {
+fn layout(sample: &[Vec<String>], file: &str, progress: &dyn Progress) -> Result<(Layout, usize)> {
     let header =
         |(at, row): (usize, &Vec<String>)| Some((Layout::named(row.iter().map(String::as_str))?, at + 1));
     let is_tuple = |row: &&Vec<String>| filled(row) >= 3 && !is_remark(&row[0], 3);
@@ -100,11 +101,16 @@ fn layout(sample: &[Vec<String>], file: &str) -> Result<(Layout, usize)> {
         return Err(Error::input(file, None, cause));
     };
     let tuples: Vec<_> = sample.iter().filter(is_tuple).cloned().collect();
-    let (layout, has_header) = Layout::inferred(&tuples).ok_or_else(|| {
-        let cause = "cannot tell whether the relation is the first or the second column. Add a header row \
-                     that names the columns relation, head and tail";
-        Error::input(file, None, cause)
-    })?;
+    let advice = "A header row that names the columns relation, head and tail settles it";
+    let Inferred { layout, has_header, sure } =
+        Layout::inferred(&tuples).map_err(|cause| Error::input(file, None, format!("{cause}. {advice}")))?;
+    if !sure && let Some(row) = tuples.get(usize::from(has_header)) {
+        let [relation, head, tail] =
+            layout.parts.map(|at| excerpt(row.get(at).map_or(&[], String::as_bytes)));
+        progress.note(&format!(
+            "{file}: the first tuple is read as relation `{relation}`, head `{head}`, tail `{tail}`. {advice}"
+        ));
+    }
     // Without a header, a row of two cells at the top is a broken tuple rather than a title.
     let titles =
         sample[..first].iter().take_while(|row| has_header || filled(row) < 2 || is_remark(&row[0], 2));
@@ -122,7 +128,7 @@ pub(super) fn read(head: &[u8], text: impl Read, rows: &mut Rows<'_>, progress: 
     }
     let dialect = Dialect::of(head);
     let sample = dialect.sample(head);
-    let (layout, above) = layout(&sample, rows.name)?;
+    let (layout, above) = layout(&sample, rows.name, progress)?;
     let titles = sample[..above].iter().filter(|row| filled(row) > 0 && !row[0].starts_with(['#', '`']));
     if let Some(title) = titles.clone().find(|row| filled(row) < 3 && !row[0].starts_with("sep=")) {
         progress.note(&format!(
@@ -151,7 +157,8 @@ pub(super) fn read(head: &[u8], text: impl Read, rows: &mut Rows<'_>, progress: 
         let cell = |at| str::from_utf8(record.get(at).unwrap_or_default()).map(|cell| dialect.cell(cell));
         let cell = |at| cell(at).map_err(|_| not_utf8(rows.name, line));
         let parts = [cell(layout.parts[0])?, cell(layout.parts[1])?, cell(layout.parts[2])?];
-        let (first, filled) = (cell(0)?, filled(&parts));
+        let (parts, first) = (parts.each_ref().map(|part| &**part), &*cell(0)?);
+        let filled = filled(&parts);
         // Joined files repeat their header.
         let repeated = header.is_some_and(|header| {
             layout.parts.iter().zip(parts).all(|(&at, part)| header.get(at).is_some_and(|name| name == part))
@@ -159,7 +166,7 @@ pub(super) fn read(head: &[u8], text: impl Read, rows: &mut Rows<'_>, progress: 
         let total = filled == 1 && first.eq_ignore_ascii_case("total");
         if filled > 0 && !is_remark(first, filled) && !repeated && !total {
             let weighted = layout.weight.map(cell).transpose()?;
-            rows.push(line, parts, || weighted.map_or(Ok(None), weight))?;
+            rows.push(line, parts, || weighted.as_deref().map_or(Ok(None), weight))?;
         }
     }
     Ok(())
