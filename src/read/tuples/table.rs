@@ -42,7 +42,7 @@ impl Dialect {
         let [plain, quoted] = [false, true].map(|quoted| Self { separator: b'\t', quoted });
         let balanced = |cell: &[u8]| {
             !cell.starts_with(b"\"")
-                || cell.ends_with(b"\"") && memchr::memchr_iter(b'"', cell).count() % 2 == 0
+                || cell.ends_with(b"\"") && memchr::memchr_iter(b'"', cell).count().is_multiple_of(2)
         };
         let changes_of_width = |dialect: Self| {
             let (sample, same_width) = (dialect.sample(head), |a: &&Vec<_>, b: &&Vec<_>| a.len() == b.len());
@@ -129,7 +129,7 @@ pub(super) fn read(head: &[u8], text: impl Read, rows: &mut Rows<'_>, progress: 
     let dialect = Dialect::of(head);
     let sample = dialect.sample(head);
     let (layout, above) = layout(&sample, rows.name, progress)?;
-    let titles = sample[..above].iter().filter(|row| filled(row) > 0 && !row[0].starts_with(['#', '`']));
+    let mut titles = sample[..above].iter().filter(|row| filled(row) > 0 && !row[0].starts_with(['#', '`']));
     if let Some(title) = titles.clone().find(|row| filled(row) < 3 && !row[0].starts_with("sep=")) {
         progress.note(&format!(
             "{}: read `{}` above the table as a title",
@@ -137,7 +137,7 @@ pub(super) fn read(head: &[u8], text: impl Read, rows: &mut Rows<'_>, progress: 
             title.join(" ").trim()
         ));
     }
-    let header = titles.last().filter(|row| filled(row) >= 3);
+    let header = titles.next_back().filter(|row| filled(row) >= 3);
     let mut reader = dialect.reader(LineCounter::new(text));
     let mut record = ByteRecord::new();
     for number in 0.. {
