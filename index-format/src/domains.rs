@@ -12,12 +12,13 @@
 //! | `sv` | 1, verb | for each subject: its gap |
 //! | `vo` | 0, object | for each verb: its gap, F(v,o) |
 //! | `vo` | 1, verb | for each object: its gap |
-//! | `svo` | 0, subject | for each object, then verb: the object's gap, the verb, F(s,v,o), clarity |
+//! | `svo` | 0, subject | for each object, then verb: the object's gap, the verb, F(s,v,o), F(s,v), F(v,o), clarity |
 //! | `svo` | 1, object | for each subject: its gap |
 //!
 //! Ids ascend within a value, and a *gap* is an id less the one before it, or less 0. Gaps and verbs
 //! are LEB128 numbers. A whole count n below 2^53 is the LEB128 number 2n; any other is the byte 1
-//! and a little-endian f64. Clarity is one byte, in 255ths.
+//! and a little-endian f64. Clarity is one byte, in 255ths. `svo` repeats the counts of the other
+//! two tables, so that one read scores all the triples of a subject.
 //!
 //! # Domain model
 //!
@@ -170,6 +171,10 @@ pub struct Cell {
     pub verb: VerbId,
     /// How often the corpus asserts it.
     pub count: f64,
+    /// In `svo`: F(s,v).
+    pub sv_count: f64,
+    /// In `svo`: F(v,o).
+    pub vo_count: f64,
     /// In `svo`: how well the triple stands for its clauses, on average, in 255ths.
     pub clarity: u8,
 }
@@ -192,18 +197,12 @@ impl Table {
     /// Appends a cell to a row. `previous` is the leading id of the cell before it, or 0.
     pub fn encode_cell(self, row: &mut Vec<u8>, previous: u32, cell: &Cell) {
         encode_gap(row, previous, self.leading_id(cell));
-        if self == Self::Svo {
-            put(row, cell.verb.0.into());
+        if self != Self::Svo {
+            return put_count(row, cell.count);
         }
-        if cell.count.fract() == 0.0 && cell.count < (1_u64 << 53) as f64 {
-            put(row, 2 * cell.count as u64);
-        } else {
-            row.push(1);
-            row.extend(cell.count.to_le_bytes());
-        }
-        if self == Self::Svo {
-            row.push(cell.clarity);
-        }
+        put(row, cell.verb.0.into());
+        [cell.count, cell.sv_count, cell.vo_count].into_iter().for_each(|count| put_count(row, count));
+        row.push(cell.clarity);
     }
 
     /// Shows `visit` the cells of a row. None if the row is malformed.
@@ -212,14 +211,19 @@ impl Table {
         let mut leading = 0;
         while !row.is_empty() {
             leading = take_id(&mut row, leading)?;
-            let (object, verb) =
-                if self == Self::Svo { (leading, take_id(&mut row, 0)?) } else { (0, leading) };
-            let count = match take(&mut row)? {
-                1 => f64::from_le_bytes(row.split_off(..8)?.try_into().ok()?),
-                twice => (twice / 2) as i64 as f64,
-            };
-            let clarity = if self == Self::Svo { *row.split_off_first()? } else { 0 };
-            visit(Cell { object: TermId(object), verb: VerbId(verb), count, clarity });
+            visit(match self {
+                Self::Sv | Self::Vo => {
+                    Cell { verb: VerbId(leading), count: take_count(&mut row)?, ..Cell::default() }
+                }
+                Self::Svo => Cell {
+                    object: TermId(leading),
+                    verb: VerbId(take_id(&mut row, 0)?),
+                    count: take_count(&mut row)?,
+                    sv_count: take_count(&mut row)?,
+                    vo_count: take_count(&mut row)?,
+                    clarity: *row.split_off_first()?,
+                },
+            });
         }
         Some(())
     }
@@ -245,6 +249,23 @@ fn put(row: &mut Vec<u8>, mut number: u64) {
         number >>= 7;
     }
     row.push(number as u8);
+}
+
+fn put_count(row: &mut Vec<u8>, count: f64) {
+    if count.fract() == 0.0 && count < (1_u64 << 53) as f64 {
+        put(row, 2 * count as u64);
+    } else {
+        row.push(1);
+        row.extend(count.to_le_bytes());
+    }
+}
+
+#[inline(always)]
+fn take_count(row: &mut &[u8]) -> Option<f64> {
+    Some(match take(row)? {
+        1 => f64::from_le_bytes(row.split_off(..8)?.try_into().ok()?),
+        twice => (twice / 2) as i64 as f64,
+    })
 }
 
 #[inline(always)]
@@ -281,7 +302,7 @@ mod tests {
                 let cells: Vec<_> = cells.iter().map(|&(id, verb, whole, divisor, clarity)| {
                     let count = (whole >> (whole % 56)) as f64 / f64::from(divisor);
                     match table {
-                        Table::Svo => Cell { object: TermId(id), verb: VerbId(verb), count, clarity },
+                        Table::Svo => Cell { object: TermId(id), verb: VerbId(verb), count, sv_count: count + 1.0, vo_count: 0.5, clarity },
                         _ => Cell { verb: VerbId(id), count, ..Cell::default() },
                     }
                 }).collect();

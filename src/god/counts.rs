@@ -1,11 +1,8 @@
 //! The counts behind a triple, and the measures that follow from them.
 
-use std::collections::hash_map::Entry;
-
-use foldhash::HashMap;
 use serde::Serialize;
 
-use crate::index::domains::{Cell, Table, Tables, TermId, VerbId};
+use crate::index::domains::{Cell, TermId};
 use crate::{Index, Result};
 
 /// What the corpus says of a triple and its parts.
@@ -43,6 +40,16 @@ pub(super) struct Triple {
     pub cell: Cell,
 }
 
+impl Triple {
+    #[inline]
+    pub fn counts(self, index: &Index) -> Result<Counts> {
+        let Cell { object, count, sv_count, vo_count, .. } = self.cell;
+        let (subject_count, object_count) =
+            (index.term_frequency(self.subject)?, index.term_frequency(object)?);
+        Ok(Counts { count, subject_count, object_count, sv_count, vo_count })
+    }
+}
+
 /// Keeps the first `limit` rows, by falling value, then by falling count, then by text.
 pub(super) fn keep_best<R: Copy>(
     index: &Index,
@@ -50,71 +57,36 @@ pub(super) fn keep_best<R: Copy>(
     limit: usize,
     rank: impl Fn(&R) -> (f64, Triple),
 ) -> Result<()> {
-    let order = |a: &R, b: &R| {
-        let (a, b) = (rank(a), rank(b));
-        b.0.total_cmp(&a.0).then(b.1.cell.count.total_cmp(&a.1.cell.count))
-    };
-    rows.sort_unstable_by(order);
-    let mut sorted = 0;
-    for tied in rows.chunk_by_mut(|a, b| order(a, b).is_eq()) {
-        if sorted < limit && tied.len() > 1 {
-            let text = |row: &R| {
-                let Triple { subject, cell } = rank(row).1;
-                // Verbs are numbered in the order of their texts; words and multiword terms are not, together.
-                Ok((
-                    (
-                        index.term_text(subject)?,
-                        cell.verb,
-                        index.term_text(cell.object)?,
-                        subject,
-                        cell.object,
-                    ),
-                    *row,
-                ))
-            };
-            let mut by_text = tied.iter().map(text).collect::<Result<Vec<_>>>()?;
-            by_text.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-            tied.iter_mut().zip(by_text).for_each(|(slot, (_, row))| *slot = row);
+    let mut keys: Vec<(f64, f64, usize)> =
+        rows.iter().map(&rank).zip(0..).map(|((value, triple), at)| (value, triple.cell.count, at)).collect();
+    keys.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| b.1.total_cmp(&a.1)));
+    let mut best = Vec::with_capacity(rows.len().min(limit));
+    for tied in keys.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        if best.len() >= limit {
+            break;
         }
-        sorted += tied.len();
-    }
-    rows.truncate(limit);
-    Ok(())
-}
-
-/// Reads the tables, and remembers the rows of `sv` and `vo`, which many triples share.
-pub(super) struct Counter<'a> {
-    pub index: &'a Index,
-    pub tables: Tables<'a>,
-    rows: HashMap<(bool, TermId), Vec<(VerbId, f64)>>,
-}
-
-impl<'a> Counter<'a> {
-    pub fn new(index: &'a Index) -> Result<Self> {
-        Ok(Self { index, tables: index.tables()?, rows: HashMap::default() })
-    }
-
-    fn pair_count(&mut self, table: Table, term: TermId, verb: VerbId) -> Result<f64> {
-        let row = match self.rows.entry((table == Table::Sv, term)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => {
-                let mut row = Vec::new();
-                self.tables.each_cell(table, term, |cell| row.push((cell.verb, cell.count)))?;
-                unknown.insert(row)
-            }
+        if let [(.., only)] = tied {
+            best.push(rows[*only]);
+            continue;
+        }
+        let text = |&(.., at): &(f64, f64, usize)| {
+            let Triple { subject, cell } = rank(&rows[at]).1;
+            // Verbs are numbered in the order of their texts; words and multiword terms together are not.
+            Ok((
+                index.term_text(subject)?,
+                cell.verb,
+                index.term_text(cell.object)?,
+                subject,
+                cell.object,
+                at,
+            ))
         };
-        Ok(row.binary_search_by_key(&verb, |&(verb, _)| verb).map_or(0.0, |at| row[at].1))
+        let mut by_text = tied.iter().map(text).collect::<Result<Vec<_>>>()?;
+        by_text.sort_unstable();
+        best.extend(by_text.into_iter().take(limit - best.len()).map(|(.., at)| rows[at]));
     }
-
-    pub fn counts(&mut self, Triple { subject, cell }: Triple) -> Result<Counts> {
-        Ok(Counts {
-            count: cell.count,
-            subject_count: self.index.term_frequency(subject)?,
-            object_count: self.index.term_frequency(cell.object)?,
-            sv_count: self.pair_count(Table::Sv, subject, cell.verb)?,
-            vo_count: self.pair_count(Table::Vo, cell.object, cell.verb)?,
-        })
-    }
+    *rows = best;
+    Ok(())
 }
 
 #[cfg(test)]

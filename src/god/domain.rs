@@ -153,9 +153,7 @@ impl<'a> DomainQuery<'a> {
             Some(-1.0) => self.model.nearest(vector, f32::NEG_INFINITY, usize::MAX),
             Some(threshold) => self.model.nearest(vector, threshold, usize::MAX),
             // A larger vocabulary has both more fields and more terms in each.
-            None => {
-                self.model.nearest(vector, LEAST_SIMILARITY, (2 * self.model.terms()?.len().isqrt()).max(20))
-            }
+            None => self.model.nearest(vector, LEAST_SIMILARITY, 30 + self.model.terms()?.len().isqrt()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::counts::{Counter, Counts, Triple, keep_best};
+use super::counts::{Counts, Triple, keep_best};
 use super::domain::{DomainQuery, Method};
 use super::evidence::{Wanted, evidence};
 use super::ranking::{Groups, rank};
@@ -97,9 +97,9 @@ impl<'a> DomainQuery<'a> {
         let is_inside =
             |term: TermId| inside.get(term.at() / 64).is_some_and(|bits| bits >> (term.0 % 64) & 1 == 1);
 
-        let (mut counter, mut triples) = (Counter::new(self.index)?, Vec::new());
+        let (tables, mut triples) = (self.index.tables()?, Vec::new());
         for &(subject, _) in &members {
-            counter.tables.each_cell(Table::Svo, subject, |cell| {
+            tables.each_cell(Table::Svo, subject, |cell| {
                 if is_inside(cell.object) && cell.object != subject {
                     triples.push(Triple { subject, cell });
                 }
@@ -107,7 +107,7 @@ impl<'a> DomainQuery<'a> {
         }
         let mut candidates = Vec::with_capacity(triples.len());
         for triple in triples {
-            let counts = counter.counts(triple)?;
+            let counts = triple.counts(self.index)?;
             let similarities = [triple.subject, triple.cell.object].map(|term| similarities[&term]);
             if counts.score() >= options.min_score {
                 candidates.push(Candidate {

@@ -5,11 +5,11 @@ use fst::automaton::Str;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::counts::{Counter, Triple, keep_best, log_dice};
+use super::counts::{Triple, keep_best, log_dice};
 use super::evidence::{Wanted, evidence};
 use super::terms::{Terms, note_reading};
 use crate::index::Evidence;
-use crate::index::domains::{Cell, Table, TermId, VerbId};
+use crate::index::domains::{Cell, Table, Tables, TermId, VerbId};
 use crate::query::words::unknown;
 use crate::{Error, Index, Progress, Result};
 
@@ -108,7 +108,7 @@ pub fn svo<'a>(
             ));
         }
     };
-    let mut sketch = Sketch { counter: Counter::new(index)?, table };
+    let sketch = Sketch { index, tables: index.tables()?, table };
     let rows = match Slots::resolve(index, options, notes)? {
         Some(slots) => sketch.best(slots, options, limit, notes)?,
         None => Vec::new(),
@@ -196,25 +196,26 @@ fn note_longer<'a>(longer: impl Iterator<Item = Result<(f64, &'a str)>>, notes: 
 
 /// Reads one table. In [`Table::Vo`] a [`Triple`]'s subject is the term of its row, the object.
 struct Sketch<'a> {
-    counter: Counter<'a>,
+    index: &'a Index,
+    tables: Tables<'a>,
     table: Table,
 }
 
 impl<'a> Sketch<'a> {
     /// The terms whose rows can hold a match.
     fn terms(&self, Slots { subject, verb, object }: Slots) -> Result<Vec<TermId>> {
-        let tables = &self.counter.tables;
+        let tables = &self.tables;
         match (self.table, subject, verb, object) {
             (Table::Vo, _, _, Some(term)) | (_, Some(term), ..) => Ok(vec![term]),
             (_, _, _, Some(object)) => tables.holders(Table::Svo, object.0),
             (Table::Vo, _, Some(verb), _) => tables.holders(Table::Vo, verb.0),
             (_, _, Some(verb), _) => tables.holders(Table::Sv, verb.0),
-            _ => Ok((0..self.counter.index.term_count() as u32).map(TermId).collect()),
+            _ => Ok((0..self.index.term_count() as u32).map(TermId).collect()),
         }
     }
 
     fn best(
-        &mut self,
+        &self,
         slots: Slots,
         options: &SvoOptions,
         limit: usize,
@@ -228,7 +229,7 @@ impl<'a> Sketch<'a> {
         };
         let (mut rows, mut matches) = (Vec::new(), Vec::new());
         for subject in self.terms(slots)? {
-            self.counter.tables.each_cell(self.table, subject, |cell| {
+            self.tables.each_cell(self.table, subject, |cell| {
                 matches.extend(is_match(&cell).then_some(Triple { subject, cell }))
             })?;
             for triple in matches.drain(..) {
@@ -238,34 +239,30 @@ impl<'a> Sketch<'a> {
                 ));
             }
             if rows.len() / 4 > limit.max(1 << 14) {
-                self.keep_best(&mut rows, limit)?;
+                keep_best(self.index, &mut rows, limit, |&row| row)?;
                 notes.advance(0)?;
             }
         }
-        self.keep_best(&mut rows, limit)?;
+        keep_best(self.index, &mut rows, limit, |&row| row)?;
         if let (true, Table::Svo, Some(subject), Some(verb), None) =
             (rows.is_empty(), self.table, slots.subject, slots.verb, object)
-            && self.counter.tables.sv_count(subject, verb)? > 0.0
+            && self.tables.sv_count(subject, verb)? > 0.0
         {
             notes.note("no triple matches, but the subject does occur with the verb. --table sv counts that");
         }
         Ok(rows)
     }
 
-    fn keep_best(&self, rows: &mut Vec<(f64, Triple)>, limit: usize) -> Result<()> {
-        keep_best(self.counter.index, rows, limit, |&row| row)
-    }
-
-    fn log_dice(&mut self, triple: Triple) -> Result<f64> {
-        let (index, Cell { verb, count, .. }) = (self.counter.index, triple.cell);
+    fn log_dice(&self, triple: Triple) -> Result<f64> {
+        let (index, Cell { verb, count, .. }) = (self.index, triple.cell);
         if self.table != Table::Svo {
             return Ok(log_dice(count, index.term_frequency(triple.subject)?, index.verb_frequency(verb)?));
         }
-        self.counter.counts(triple).map(|counts| log_dice(count, counts.sv_count, counts.vo_count))
+        Ok(log_dice(count, triple.cell.sv_count, triple.cell.vo_count))
     }
 
-    fn describe(&mut self, triple: Triple, most_evidence: usize) -> Result<SvoRow<'a>> {
-        let (index, Cell { verb, count, .. }) = (self.counter.index, triple.cell);
+    fn describe(&self, triple: Triple, most_evidence: usize) -> Result<SvoRow<'a>> {
+        let (index, Cell { verb, count, .. }) = (self.index, triple.cell);
         let (subject, object) = match self.table {
             Table::Sv => (Some(triple.subject), None),
             Table::Vo => (None, Some(triple.subject)),

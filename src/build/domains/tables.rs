@@ -7,7 +7,6 @@ use index_format::domains::{
     Cell, Description, RowKind, TABLES, Table, TermId, VERB_RECORDS, VERBS, VerbId, VerbRecord, encode_gap,
 };
 use itertools::Itertools;
-use rayon::prelude::*;
 use rocksdb::{DB, IngestExternalFileOptions, SstFileWriter};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -45,10 +44,11 @@ pub(super) fn write(corpus: &Corpus<'_>, phrases: &Phrases) -> Result<Descriptio
     corpus.progress.stage("relation tables", None);
     let directory = corpus.folder.path().join(TABLES);
     fs::create_dir(&directory).map_err(Error::io(&directory))?;
-    let written: Vec<Written> = Table::ALL
-        .into_par_iter()
-        .map(|table| write_table(corpus, &directory, table, &facts, ranks.len()))
-        .collect::<Result<_>>()?;
+    let write = |table, pairs| write_table(corpus, &directory, table, &facts, ranks.len(), pairs);
+    let (sv, vo) = rayon::join(|| write(Table::Sv, None), || write(Table::Vo, None));
+    let (sv, vo) = (sv?, vo?);
+    let svo = write(Table::Svo, Some([&sv.pairs, &vo.pairs]))?;
+    let written = [sv, vo, svo];
     load(&directory, &written)?;
     corpus.folder.adopt(TABLES)?;
 
@@ -113,6 +113,39 @@ struct Written {
     cells: u64,
     /// The sum of each verb's counts; in `svo`, times their clarities.
     by_verb: Vec<f64>,
+    /// Empty for `svo`.
+    pairs: Pairs,
+}
+
+/// The cells of `sv` or `vo`, for `svo` to repeat.
+struct Pairs {
+    /// By term, up to the last that has a row: where its cells start.
+    starts: Vec<usize>,
+    verbs: SpillArray<VerbId>,
+    counts: SpillArray<f64>,
+}
+
+impl Pairs {
+    fn new(corpus: &Corpus<'_>) -> Result<Self> {
+        let (directory, memory) = (corpus.folder.path(), corpus.memory / 32);
+        Ok(Self {
+            starts: Vec::new(),
+            verbs: SpillArray::zeroed(directory, memory, 0)?,
+            counts: SpillArray::zeroed(directory, memory, 0)?,
+        })
+    }
+
+    fn push(&mut self, term: TermId, cell: &Cell) -> Result<()> {
+        self.starts.resize(term.at() + 1, self.verbs.len());
+        self.verbs.push(cell.verb)?;
+        self.counts.push(cell.count)
+    }
+
+    fn count(&self, term: TermId, verb: VerbId) -> f64 {
+        let [start, end] =
+            [0, 1].map(|next| self.starts.get(term.at() + next).copied().unwrap_or(self.verbs.len()));
+        self.verbs[start..end].binary_search(&verb).map_or(0.0, |at| self.counts[start + at])
+    }
 }
 
 /// Gathers values that arrive in the order of their keys, and puts each when its key is past.
@@ -149,6 +182,7 @@ fn write_table(
     table: Table,
     facts: &[Fact],
     verbs: usize,
+    pairs: Option<[&Pairs; 2]>,
 ) -> Result<Written> {
     let mut sorter = Sorter::new(corpus.folder.path(), corpus.memory / 8);
     sorter.extend(facts.iter().filter(|fact| fact.tables >> table as u16 & 1 == 1).map(
@@ -177,10 +211,15 @@ fn write_table(
     };
     rows.file.open(&path).map_err(blame(&path))?;
     let mut holders = Sorter::new(corpus.folder.path(), corpus.memory / 24);
-    let mut written = Written { file: None, cells: 0, by_verb: vec![0.0; verbs] };
+    let mut written = Written { file: None, cells: 0, by_verb: vec![0.0; verbs], pairs: Pairs::new(corpus)? };
     for sum in sums {
         let ((term, object, verb), count, clarity) = sum?;
-        let cell = Cell { object, verb, count, clarity: (clarity / count).round() as u8 };
+        let mut cell =
+            Cell { object, verb, count, clarity: (clarity / count).round() as u8, ..Cell::default() };
+        match pairs {
+            Some([sv, vo]) => (cell.sv_count, cell.vo_count) = (sv.count(term, verb), vo.count(object, verb)),
+            None => written.pairs.push(term, &cell)?,
+        }
         let id = table.leading_id(&cell);
         let (row, previous) = rows.next(RowKind::Cells.key(term.0), id)?;
         if row.is_empty() || previous != id {

@@ -47,6 +47,7 @@ impl Index {
             tables.each_cell(table, TermId(term), |cell| {
                 cells += 1;
                 in_range &= cell.object.0 < terms && cell.verb.0 < verbs && cell.count > 0.0;
+                in_range &= table != Table::Svo || cell.sv_count.min(cell.vo_count) > 0.0;
                 let id = table.leading_id(&cell);
                 if previous.replace(id) != Some(id) {
                     balance ^= hash(term, id);
