@@ -119,7 +119,7 @@ impl<'a> DomainQuery<'a> {
                 described.term_cutoff
             ),
             Some(_) if was_cut => "is not in the domain model: it is no content word, or too rare for `build --max-terms` and `--sample`".to_owned(),
-            Some(_) => "is not in the domain model, which holds nouns, verbs, adjectives and adverbs".to_owned(),
+            Some(_) => return Ok(format!("`{typed}` is left out: the domain model holds content words only")),
         };
         let near = nearest(self.index, typed, |word| Ok(self.model.vector(word)?.is_some()))?;
         let advice = if near.is_empty() { String::new() } else { format!(". Nearest: {}", near.join(", ")) };

@@ -15,7 +15,7 @@ import rdflib
 
 MARKUP = ("</script><script>document.title='run'</script>", "\"a\\n&amp;é'")
 PROBE = """<script>
-document.querySelector(".edge:last-of-type").dispatchEvent(new MouseEvent("click"));
+[...document.querySelectorAll(".edge")].at(-1).dispatchEvent(new MouseEvent("click"));
 document.body.dataset.probe = JSON.stringify({
   title: document.title,
   terms: [...document.querySelectorAll(".term text")].map((term) => term.textContent),

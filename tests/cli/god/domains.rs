@@ -1,4 +1,5 @@
 use aserdex::Index;
+use aserdex::index::domains::TermId;
 use aserdex::lsa::dot;
 
 use super::{clause, number, repeated};
@@ -25,7 +26,7 @@ fn a_domain_holds_its_field_and_not_another_with_any_contexts() {
 fn the_scan_finds_what_comparing_every_vector_does() {
     let index = Index::open(demo_index()).unwrap();
     let model = index.domain_model().unwrap();
-    let vector = |&term| model.vector(term).unwrap().unwrap();
+    let vector = |term: &TermId| model.vector(*term).unwrap().unwrap();
     let terms = model.terms().unwrap();
     for query in terms.iter().step_by(7).map(|term| vector(term).to_vec()) {
         let mut all: Vec<_> =
