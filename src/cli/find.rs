@@ -4,7 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use aserdex::query::find::{FindOptions, Found, WordQuery, count_all, resolve_all};
+use aserdex::render::pictures::{Arcs, write_arcs_page};
 use aserdex::{Index, Result};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::lines::read_lines;
@@ -61,6 +63,19 @@ impl Command {
             // One query is answered without starting the threads.
             let counts = if let [query] = &queries[..] { vec![query.count()?] } else { count_all(&queries)? };
             return output.write(|out| Ok(counts.iter().try_for_each(|count| writeln!(out, "{count}"))?));
+        }
+        if output.format() == Format::Html {
+            let graphs = queries
+                .iter()
+                .map(|query| Ok(query.graphs()?.into_iter().map(move |id| (query, id))))
+                .flatten_ok();
+            let graphs = graphs.map(|found: Result<_>| {
+                let (query, id) = found?;
+                let marks = query.positions(id)?.into_iter().map(|at| (at, String::new())).collect();
+                Ok(Arcs { graph: index.decode(query.kind(), id)?, marks })
+            });
+            let title = texts.as_ref().unwrap_or(&words).iter().take(10).join(" ");
+            return output.write(|out| write_arcs_page(out, &title, graphs.take(output.limit())));
         }
         let mut columns = match output.format() {
             Format::Table if queries.first().is_some_and(|query| query.kind() == aserdex::Kind::Sentence) => {

@@ -1,6 +1,7 @@
 //! Parses arguments, calls the library and renders what it returns. Nothing else knows of terminals.
 
 mod build;
+mod demo;
 mod export;
 mod extract;
 mod find;
@@ -13,12 +14,13 @@ mod search;
 mod terminal;
 mod tuples;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use aserdex::{Error, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// Index dependency graphs once; search them, find a domain's relations and mine commonsense.
 #[derive(Parser)]
@@ -37,6 +39,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Build the embedded sample, then show god and mine on it
+    #[command(after_help = "Example:\n  aserdex demo -o sample && aserdex find sample/corpus.idx bee nectar")]
+    Demo(demo::Demo),
     #[command(flatten)]
     Build(build::Command),
     #[command(flatten)]
@@ -55,6 +60,11 @@ enum Command {
     Mine(mine::Command),
     #[command(flatten)]
     Tuples(tuples::Command),
+    /// Print a script that completes commands and options in a shell
+    #[command(
+        after_help = "Example:\n  aserdex completions bash > ~/.local/share/bash-completion/completions/aserdex"
+    )]
+    Completions { shell: Shell },
 }
 
 fn run(Cli { command, threads }: Cli) -> Result<()> {
@@ -62,16 +72,28 @@ fn run(Cli { command, threads }: Cli) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get());
         pool.build_global().map_err(|cause| Error::Invalid(format!("--threads {threads}: {cause}")))?;
     }
-    match command {
-        Command::Build(command) => command.run(),
-        Command::Info(command) => command.run(),
-        Command::Extract(command) => command.run(),
-        Command::Find(command) => command.run(),
-        Command::Search(command) => command.run(),
-        Command::Export(command) => command.run(),
-        Command::God(command) => command.run(),
-        Command::Mine(command) => command.run(),
-        Command::Tuples(command) => command.run(),
+    command.run()
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Demo(command) => command.run(),
+            Self::Build(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Extract(command) => command.run(),
+            Self::Find(command) => command.run(),
+            Self::Search(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::God(command) => command.run(),
+            Self::Mine(command) => command.run(),
+            Self::Tuples(command) => command.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "aserdex", &mut script);
+                Ok(std::io::stdout().write_all(&script)?)
+            }
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use aserdex::{Error, Progress, Result};
@@ -26,25 +26,23 @@ impl Progress for Notes {
 
 /// Shows notes and, on a terminal, a bar. The first Ctrl-C stops the call so that it cleans up; a
 /// second ends the process at once.
-pub struct Bar {
-    bar: ProgressBar,
-    interrupted: Arc<AtomicBool>,
-}
+pub struct Bar(ProgressBar);
+
+/// Set by a signal. While it is set, the next signal ends the process.
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        // Without a handler the signal kills the process, which is safe too.
+        let _ = signal_hook::flag::register_conditional_default(signal, interrupted.clone());
+        let _ = signal_hook::flag::register(signal, interrupted.clone());
+    }
+    interrupted
+});
 
 impl Bar {
     pub fn new() -> Self {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            // Without a handler the signal kills the process, which is safe too.
-            let _ = signal_hook::flag::register_conditional_default(signal, interrupted.clone());
-            let _ = signal_hook::flag::register(signal, interrupted.clone());
-        }
-        Self { bar: ProgressBar::no_length(), interrupted }
-    }
-
-    /// Takes the bar off the screen, before results are printed.
-    pub fn clear(&self) {
-        self.bar.finish_and_clear();
+        INTERRUPTED.store(false, Relaxed);
+        Self(ProgressBar::no_length())
     }
 }
 
@@ -55,31 +53,31 @@ impl Progress for Bar {
         } else {
             "{msg:24} {spinner} {elapsed}"
         };
-        self.bar.set_style(
+        self.0.set_style(
             ProgressStyle::with_template(template).expect("the templates are valid").progress_chars("=> "),
         );
-        self.bar.reset();
-        self.bar.set_length(total.unwrap_or(0));
-        self.bar.set_message(name.to_owned());
-        if !self.bar.is_hidden() {
-            self.bar.enable_steady_tick(Duration::from_millis(150));
+        self.0.reset();
+        self.0.set_length(total.unwrap_or(0));
+        self.0.set_message(name.to_owned());
+        if !self.0.is_hidden() {
+            self.0.enable_steady_tick(Duration::from_millis(150));
         }
     }
 
     fn advance(&self, steps: u64) -> Result<()> {
-        self.bar.inc(steps);
-        if self.interrupted.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        self.0.inc(steps);
+        if INTERRUPTED.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
     fn note(&self, message: &str) {
-        self.bar.suspend(|| Notes.note(message));
+        self.0.suspend(|| Notes.note(message));
     }
 }
 
 impl Drop for Bar {
     fn drop(&mut self) {
-        self.clear();
+        self.0.finish_and_clear();
         // Nothing polls any more, so the next Ctrl-C must count as the second.
-        self.interrupted.store(true, Relaxed);
+        INTERRUPTED.store(true, Relaxed);
     }
 }

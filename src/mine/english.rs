@@ -41,6 +41,7 @@ pub(super) fn is_negator(lemma: &str) -> bool {
             | "nobody"
             | "none"
             | "nothing"
+            | "without"
             | "cannot"
     )
 }

@@ -60,6 +60,9 @@ pub struct MineOptions {
     /// Only tuples with this tail, found through the postings
     #[arg(long, value_name = "CONCEPT")]
     pub tail: Option<String>,
+    /// Leave out the seeds themselves
+    #[arg(long)]
+    pub novel: bool,
     /// Leave out tuples that score less; 0 keeps all [default: 0.5; 0 with --top or the paper's method]
     #[arg(long, value_name = "SCORE")]
     pub min_score: Option<f64>,
@@ -199,9 +202,10 @@ pub fn mine<'a>(
         progress,
         |matches| miner.score(matches),
         |scored| {
-            let wanted = scored
-                .into_iter()
-                .filter(|scored| relation.is_none_or(|relation| scored.relation == relation));
+            let wanted = scored.into_iter().filter(|scored| {
+                relation.is_none_or(|relation| scored.relation == relation)
+                    && !(options.novel && scored.is_seed)
+            });
             ranked.extend(
                 wanted
                     .inspect(|_| candidates += 1)

@@ -8,10 +8,12 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use crate::mine::concept::{HEAD, TAIL};
 use crate::mine::mentions::{Mention, form};
 use crate::mine::model::{ConceptId, Knowledge};
-use crate::mine::tune;
 
 /// Things, events and properties.
 const CLASSES: usize = 3;
+
+/// A class with fewer of a relation's seeds is taken for noise.
+const LEAST_SHARE: f32 = 0.12;
 
 fn class(mention: &Mention) -> usize {
     usize::from(mention.form & form::EVENT != 0)
@@ -46,11 +48,10 @@ impl ClassCounts {
                     .for_each(|link| members[link.relation as usize][end].push(counts));
             }
         }
-        let least = tune("CLASS", 0.12) as f32;
         Classes(
             members
                 .iter()
-                .map(|ends| ends.each_ref().map(|members| mixture(members).map(|share| share >= least)))
+                .map(|ends| ends.each_ref().map(|members| mixture(members).map(|share| share >= LEAST_SHARE)))
                 .collect(),
         )
     }

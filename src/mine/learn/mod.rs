@@ -20,8 +20,9 @@ use rayon::prelude::*;
 use super::Method;
 use super::concept::{HEAD, MAX_CONCEPT_WORDS, TAIL};
 use super::gate::Gate;
-use super::model::{Description, Model, Pattern, Staging, StoredKnowledge, TABLES};
+use super::model::{Description, Model, Pattern, RelationName, Staging, StoredKnowledge, TABLES};
 use super::phrase::Lemmatiser;
+use super::rank::scale::Scale;
 use super::seeds::{Seed, Seeds, UnmatchedSeed};
 use crate::graph::GraphId;
 use crate::read::tuples::TupleOptions;
@@ -137,8 +138,9 @@ fn learn_into(
         let stored = StoredKnowledge::open(&tables.finished());
         // Among many seeds, two share a path by accident; among few, two is all that there is.
         let least = if seeds.true_tuples.len() < 5_000 { 2 } else { 3 };
-        let (shapes, classes) = proposals::propose(index, &stored.view()?, least, progress)?;
-        precision::measure(index, &seeds, stored.view()?, (&shapes, &classes), least, progress)?
+        let names: Vec<_> = seeds.relations.iter().map(|name| RelationName::new(name)).collect();
+        let (shapes, classes) = proposals::propose(index, &stored.view()?, &names, least, progress)?;
+        precision::measure(index, &seeds, stored.view()?, (&shapes, &classes), &names, least, progress)?
     } else {
         paper::learn(index, &seeds, progress)?
     };
@@ -147,13 +149,12 @@ fn learn_into(
 
     let mut counts = vec![0; seeds.relations.len()];
     seeds.true_tuples.iter().for_each(|seed| counts[seed.relation as usize] += 1);
-    let midpoints = vec![0.0; counts.len()];
     let description = Description {
         method: options.method,
         relations: seeds.relations,
         seeds: counts,
         gate,
-        midpoints,
+        scale: Scale::default(),
         patterns_digest: 0,
     };
     let mut model = Model::unranked(description, &tables.finished(), &patterns)?;
@@ -166,7 +167,7 @@ fn learn_into(
                 ranker::LEAST_SEEDS
             ));
         }
-        (model.trees, model.description.midpoints) = (ranker.trees, ranker.midpoints);
+        (model.trees, model.description.scale) = (ranker.trees, ranker.scale);
     }
     Ok(Learnt { model, unmatched })
 }

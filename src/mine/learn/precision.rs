@@ -9,17 +9,20 @@ use zerocopy::IntoBytes;
 
 use super::classes::Classes;
 use super::{Example, Found};
+use crate::mine::Method;
 use crate::mine::concept::{HEAD, TAIL};
 use crate::mine::gate::{Familiarity, Gate, LEVELS};
 use crate::mine::matches::{Finder, MINED, Task, in_waves};
-use crate::mine::model::{ConceptId, Knowledge, Pattern, Shape};
+use crate::mine::model::{ConceptId, Knowledge, Pattern, RelationName, Shape};
 use crate::mine::seeds::Seeds;
-use crate::mine::{Method, tune};
 use crate::{Index, Progress, Result};
 
 /// The tuples of each shape that are kept as its sample. Counts are exact below this, and within
 /// about 6% above it.
 const SAMPLE: usize = 256;
+
+/// The gate is set to admit about this many matches for each graph of the index.
+const MATCHES_A_GRAPH: f64 = 3.0;
 
 /// The distinct tuples of a shape that have the least hashes: a fair sample, whose spread tells
 /// how many there are.
@@ -56,6 +59,8 @@ struct Measured {
     seeds: [u64; LEVELS],
     /// The tuples that it finds, by level.
     tuples: [f64; LEVELS],
+    /// What its seeds are worth: see [`credit`].
+    credit: f64,
     example: Example,
 }
 
@@ -64,15 +69,16 @@ impl Measured {
         self.seeds.iter().sum()
     }
 
+    /// Ten unseen tuples keep a pattern with three seeds of three from being sure.
     fn precision(&self) -> f64 {
-        smoothed_precision(self.support(), self.tuples.iter().sum())
+        self.credit / (self.tuples.iter().sum::<f64>().max(self.credit) + 10.0)
     }
 }
 
-/// One seed is what it takes for a pattern to be seen at all, so it is not counted; and ten unseen
-/// tuples keep a pattern with three of three from being sure.
-fn smoothed_precision(seeds: u64, tuples: f64) -> f64 {
-    (seeds - 1) as f64 / (tuples.max(seeds as f64) + 10.0)
+/// What the seeds of a pattern are worth, given the graphs that they were found in. One is what it
+/// takes for a pattern to be seen at all, and long paths are so many that some meet two by accident.
+fn credit(graphs: usize, edges: usize) -> f64 {
+    (graphs as f64 - if edges > 2 { 1.7 } else { 1.0 }).max(0.3)
 }
 
 pub(super) fn measure(
@@ -80,12 +86,12 @@ pub(super) fn measure(
     seeds: &Seeds,
     knowledge: Knowledge<'_>,
     (shapes, classes): (&[Shape], &Classes),
+    names: &[RelationName],
     least: usize,
     progress: &dyn Progress,
 ) -> Result<Found> {
     let (sketches, mut found) = census(index, knowledge, shapes, classes, progress)?;
     let mut measured = Vec::new();
-    let minu = tune("MINU", 0.0);
     let mut joined = vec![0; shapes.len()];
     found
         .keys()
@@ -94,13 +100,17 @@ pub(super) fn measure(
         .for_each(|(shape, _)| joined[shape as usize] += 1);
     found.retain(|&(_, relation, _), _| relation != REVERSED);
     let found = found.into_iter().sorted_unstable_by_key(|&(key, _)| key).collect_vec();
-    for group in
-        found.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)).filter(|group| group.len() >= least)
-    {
-        let ((shape, relation, _), sketch) = (group[0].0, &sketches[group[0].0.0 as usize]);
-        let example = group.iter().map(|&(_, example)| example).min().unwrap_or(group[0].1);
+    for group in found.chunk_by(|(a, _), (b, _)| (a.0, a.1) == (b.0, b.1)) {
+        let ((shape, relation, _), example) = group[0];
+        let (shape, sketch) = (shape as usize, &sketches[shape as usize]);
+        // Seeds from one graph, as in a list, are one piece of evidence.
+        let graphs = group.iter().map(|&(_, example)| example).unique().count();
+        if graphs + usize::from(shapes[shape].names(&names[relation as usize])) < least {
+            continue;
+        }
+        let credit = credit(graphs, shapes[shape].edges());
         let mut measure =
-            Measured { shape: shape as usize, relation, seeds: [0; LEVELS], tuples: [0.0; LEVELS], example };
+            Measured { shape, relation, seeds: [0; LEVELS], tuples: [0.0; LEVELS], credit, example };
         for &((.., ends), _) in group {
             measure.seeds[Familiarity::without_seed(ends, relation, &knowledge).level(relation)] += 1;
         }
@@ -108,13 +118,11 @@ pub(super) fn measure(
             measure.tuples[Familiarity::new(known, &knowledge).level(relation)] +=
                 sketch.tuples() / sketch.0.len() as f64;
         }
-        if measure.support() as f64 >= minu * f64::from(joined[measure.shape]) {
-            measured.push(measure);
-        }
+        measured.push(measure);
     }
 
     let graphs: usize = MINED.iter().map(|&kind| index.count(kind)).sum();
-    let gate = gate(&measured, (graphs as f64 * tune("BUDGET", 3.0)).max(200_000.0), least as u32);
+    let gate = gate(&measured, (graphs as f64 * MATCHES_A_GRAPH).max(200_000.0), least as u32);
     let mut patterns = Vec::new();
     for measure in &measured {
         let precision = four_digits(measure.precision());
@@ -125,9 +133,7 @@ pub(super) fn measure(
                 pattern: shape.request.to_string(),
                 plausibility: precision,
                 precision: Some(precision),
-                uniqueness: four_digits(
-                    (measure.support() - 1) as f64 / f64::from(joined[measure.shape] + 1),
-                ),
+                uniqueness: four_digits(measure.credit / f64::from(joined[measure.shape] + 1)),
                 support: measure.support(),
                 subjects: shape.subjects,
                 example: index.text(measure.example.0, measure.example.1)?,

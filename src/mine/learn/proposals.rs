@@ -1,6 +1,6 @@
 //! Proposes patterns: the short paths by which graphs join the head and the tail of several seeds.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -10,7 +10,7 @@ use crate::graph::{Dep, Upos, WordId};
 use crate::mine::clause::{Clause, Positions, Vocabulary, each};
 use crate::mine::matches::{Task, in_waves, supporting};
 use crate::mine::mentions::Mentions;
-use crate::mine::model::{ConceptId, Knowledge, Shape, Subjects};
+use crate::mine::model::{ConceptId, Knowledge, RelationName, Shape, Subjects};
 use crate::query::search::{Clauses, Filter, Request, Test};
 use crate::{Error, Index, Kind, Progress, Result};
 
@@ -31,10 +31,11 @@ struct Proposal {
 }
 
 /// The shapes that at least `least` seeds of one relation have, in the order of their text, and
-/// the parts of speech that each relation takes.
+/// the parts of speech that each relation takes. A word of the relation's name counts as one seed.
 pub(super) fn propose(
     index: &Index,
     knowledge: &Knowledge<'_>,
+    names: &[RelationName],
     least: usize,
     progress: &dyn Progress,
 ) -> Result<(Vec<Shape>, Classes)> {
@@ -56,12 +57,16 @@ pub(super) fn propose(
             Ok(())
         },
     )?;
-    let proposals = seeds
-        .into_iter()
-        .filter(|(_, seeds)| seeds.len() == least)
-        .map(|((proposal, _), _)| proposal)
-        .unique();
-    let mut shapes = proposals.map(|proposal| proposal.shape(index)).collect::<Result<Vec<_>>>()?;
+    let mut proposals = HashSet::default();
+    for ((proposal, relation), seeds) in seeds.into_iter().filter(|(_, seeds)| seeds.len() + 1 >= least) {
+        let inner = proposal.inner.iter().flatten().map(|&word| index.word_text(word));
+        if seeds.len() == least
+            || inner.process_results(|mut inner| inner.any(|word| names[relation as usize].has(word)))?
+        {
+            proposals.insert(proposal);
+        }
+    }
+    let mut shapes = proposals.iter().map(|proposal| proposal.shape(index)).collect::<Result<Vec<_>>>()?;
     shapes.sort_by_cached_key(|shape| (shape.request.to_string(), shape.subjects));
     Ok((shapes, counts.classes(knowledge)))
 }

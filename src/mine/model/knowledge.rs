@@ -15,7 +15,7 @@ index_format::id! {
 }
 
 /// The dimensions of each half of a [`Vector`].
-pub(in crate::mine) const HALF: usize = 64;
+pub(in crate::mine) const HALF: usize = 96;
 const DIMENSIONS: usize = 2 * HALF;
 
 /// A word's direction in the domain model, and then its direction by likeness, in signed bytes.

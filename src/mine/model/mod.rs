@@ -15,11 +15,12 @@ use index_format::{Column, Folder, FolderWriter, MANIFEST, Manifest, Part};
 pub(super) use knowledge::*;
 pub use patterns::{Pattern, Subjects};
 use serde::{Deserialize, Serialize};
-pub(super) use shapes::{Shape, Use};
+pub(super) use shapes::{RelationName, Shape, Use};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Method;
 use super::gate::Gate;
+use super::rank::scale::Scale;
 use crate::{Error, Result};
 
 const PATTERNS: &str = "patterns.tsv";
@@ -35,8 +36,7 @@ pub(super) struct Description {
     /// By relation: the number of its seeds.
     pub seeds: Vec<u32>,
     pub gate: Gate,
-    /// By relation: the log-odds of being a seed at which a tuple scores one half.
-    pub midpoints: Vec<f32>,
+    pub scale: Scale,
     /// XXH3-64 of the patterns as they were learnt, by which an edit is known.
     pub patterns_digest: u64,
 }

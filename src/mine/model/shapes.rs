@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::patterns::{self, Pattern, Subjects};
 use crate::mine::concept::MAX_CONCEPT_WORDS;
+use crate::mine::phrase::english_lemmas;
 use crate::query::search::{Label, Relation, Request, Value};
 use crate::{Kind, Sense};
 
@@ -15,6 +16,8 @@ pub(in crate::mine) struct Use {
     pub plausibility: f32,
     pub uniqueness: f32,
     pub support: u32,
+    /// See [`Shape::names`].
+    pub is_named: bool,
     /// Its place among the model's patterns.
     pub pattern: u32,
 }
@@ -61,11 +64,56 @@ impl Shape {
     }
 }
 
+impl Shape {
+    /// Whether it asks for a word of the relation's name, as `X1[lemma="capital"]` for `capital_of`.
+    pub fn names(&self, relation: &RelationName) -> bool {
+        let tests = self
+            .request
+            .pattern
+            .nodes()
+            .iter()
+            .flat_map(|node| &node.tests)
+            .filter(|test| test.feature == "lemma");
+        tests
+            .flat_map(|test| test.condition.values())
+            .any(|value| matches!(value, Value::Text(lemma) if relation.has(lemma)))
+    }
+
+    /// The number of its edges.
+    pub fn edges(&self) -> usize {
+        self.request.pattern.links().len()
+    }
+}
+
+/// The lemmas in a relation's name: `make` for `MadeOf`.
+pub(in crate::mine) struct RelationName(Vec<String>);
+
+impl RelationName {
+    pub fn new(name: &str) -> Self {
+        let mut spaced = String::new();
+        for (before, letter) in " ".chars().chain(name.chars()).zip(name.chars()) {
+            spaced.extend(
+                (before.is_lowercase() && letter.is_uppercase()).then_some(' ').into_iter().chain([letter]),
+            );
+        }
+        let lemmas = english_lemmas(&spaced.replace('-', " "));
+        Self(
+            lemmas.split(' ').filter(|lemma| lemma.len() > 2 && *lemma != "for").map(str::to_owned).collect(),
+        )
+    }
+
+    /// A longer word stands for those made from it too: "treat" for "treatment".
+    pub fn has(&self, lemma: &str) -> bool {
+        self.0.iter().any(|own| if own.len() > 4 { lemma.starts_with(own) } else { lemma == own })
+    }
+}
+
 /// Gathers patterns into shapes.
 #[derive(Default)]
 pub(super) struct Gatherer {
     shapes: Vec<Shape>,
     places: HashMap<(String, Subjects), usize>,
+    names: HashMap<u32, RelationName>,
     patterns: u32,
 }
 
@@ -77,7 +125,10 @@ impl Gatherer {
             self.shapes.push(Shape::new(patterns::request(pattern)?, pattern.subjects)?);
         }
         let support = pattern.support.try_into().unwrap_or(u32::MAX);
+        let is_named = self.shapes[at]
+            .names(self.names.entry(relation).or_insert_with(|| RelationName::new(&pattern.relation)));
         self.shapes[at].uses.push(Use {
+            is_named,
             relation,
             plausibility: pattern.plausibility as f32,
             uniqueness: pattern.uniqueness as f32,

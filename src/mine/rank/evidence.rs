@@ -48,6 +48,8 @@ pub(in crate::mine) struct Tally {
     pub best: f32,
     pub best_support: u32,
     pub summed: f32,
+    /// The greatest precision, where a pattern gains by being unique to the relation or naming it.
+    pub strongest: f32,
     /// The fewest nodes of any of them.
     pub fewest_nodes: u8,
     pub graphs: f32,
@@ -79,6 +81,11 @@ impl Tally {
         if !self.shapes.contains(&found.shape) {
             self.shapes.push(found.shape);
             self.summed += precision;
+            self.strongest = self.strongest.max(
+                precision
+                    * uniqueness.sqrt()
+                    * if used.is_named { crate::mine::tune("NAMED", 8.0) as f32 } else { 1.0 },
+            );
             self.fewest_nodes = self.fewest_nodes.min(shape.request.names().len() as u8);
             if precision > self.best {
                 (self.best, self.best_support) = (precision, used.support);

@@ -7,7 +7,9 @@ use zerocopy::FromZeros;
 use super::Miner;
 use super::evidence::{Standing, Tally};
 use super::network::{End, Network};
+use super::scale::Obscurity;
 use super::sketch::Sketch;
+use super::sparse::{self, Fit};
 use crate::Result;
 use crate::mine::concept::{Concept, HEAD, TAIL, word_frequency};
 use crate::mine::gate::Familiarity;
@@ -17,7 +19,7 @@ use crate::mine::model::{USES, Vector, WordRecord};
 
 /// The first features are those of which more can only be better; the trees are held to that.
 pub(in crate::mine) const RISING: usize = 27;
-pub(in crate::mine) const FEATURES: usize = RISING + 11 + 2 * (10 + USES);
+pub(in crate::mine) const FEATURES: usize = RISING + 16 + 2 * (10 + USES);
 
 pub(in crate::mine) struct Candidate {
     pub ends: [Concept; 2],
@@ -27,6 +29,10 @@ pub(in crate::mine) struct Candidate {
     pub is_refuted: bool,
     /// Its chance of being a seed by its patterns and the familiarity of its ends alone.
     pub chance: f32,
+    /// See [`sparse::log_odds`].
+    pub sparse_odds: f32,
+    /// See [`Obscurity`].
+    pub correction: f32,
     pub features: [f32; FEATURES],
 }
 
@@ -37,6 +43,8 @@ pub(in crate::mine) struct Describer<'a> {
     strict: bool,
     network: Network<'a>,
     sketch: Sketch<'a>,
+    /// The seeds of the largest relation.
+    most_seeds: f32,
     tallies: Vec<Tally>,
     /// The last head, which the next tuple most likely has too.
     head: Option<(Concept, bool, End, f32)>,
@@ -45,7 +53,8 @@ pub(in crate::mine) struct Describer<'a> {
 impl<'a> Describer<'a> {
     pub fn new(miner: &'a Miner<'a>, strict: bool) -> Result<Self> {
         let (network, sketch) = (Network::new(miner.finder.knowledge), Sketch::new(miner.index)?);
-        Ok(Self { miner, strict, network, sketch, tallies: Vec::new(), head: None })
+        let most_seeds = miner.model.description.seeds.iter().fold(1, |most, &seeds| seeds.max(most)) as f32;
+        Ok(Self { miner, strict, network, sketch, most_seeds, tallies: Vec::new(), head: None })
     }
 
     /// Adds the `wanted` candidates of the matches of one head and tail. `wanted` sees the relation,
@@ -73,7 +82,7 @@ impl<'a> Describer<'a> {
         self.network.turn_to(head.known);
 
         let known = head.known.zip(tail.known).map(<[_; 2]>::from);
-        let joined = known.filter(|_| self.network.joins(tail.known) > 0.0);
+        let joined = known.filter(|_| self.network.joins(tail.known)[HEAD] > 0.0);
         let seeded: SmallVec<[u32; 4]> =
             joined.into_iter().flat_map(|ends| knowledge.relations_between(ends)).collect();
         let familiarity = Familiarity::new([head.known, tail.known], &knowledge);
@@ -102,6 +111,7 @@ impl<'a> Describer<'a> {
                     network.common_neighbours(tail.known),
                 )
             });
+            let seeds = self.miner.model.description.seeds[relation as usize] as f32;
             let own = f32::from(u8::from(is_seed));
             let (tails, heads) =
                 (network.links_in(HEAD, head.known, relation), network.links_in(TAIL, tail.known, relation));
@@ -111,6 +121,11 @@ impl<'a> Describer<'a> {
                 network.resemblance(&tail, network.links_in(HEAD, head.core, relation))[0],
                 network.resemblance(&head, network.links_in(TAIL, tail.core, relation))[0],
             ];
+            let fits = [(HEAD, &head, tails), (TAIL, &tail, heads)].map(|(end, seen, links)| Fit {
+                typicality: network.typicality(end, &seen.vector, relation, !links.is_empty()),
+                repeats: (links.len() as f32 > own)
+                    .then(|| 1.0 - knowledge.roles[relation as usize][end].concepts as f32 / seeds),
+            });
             let rising: [f32; RISING] = [
                 tally.graphs,
                 tally.weighted / tally.summed,
@@ -122,7 +137,7 @@ impl<'a> Describer<'a> {
                 tally.graphs / head_frequency,
                 tally.graphs / tail_frequency,
                 tally.weighted / (head_frequency * tail_frequency).sqrt(),
-                neighbours,
+                neighbours.iter().sum(),
                 network.kinship(heads, is_seed),
                 among_tails[0],
                 among_tails[1],
@@ -132,9 +147,9 @@ impl<'a> Describer<'a> {
                 among_heads[2],
                 by_core[0],
                 by_core[1],
-                network.typicality(HEAD, &head.vector, relation, !tails.is_empty()),
-                network.typicality(TAIL, &tail.vector, relation, !heads.is_empty()),
-                network.joins(tail.known) - own,
+                fits[HEAD].typicality,
+                fits[TAIL].typicality,
+                network.joins(tail.known)[HEAD] - own,
                 topic,
                 tally.most_unique,
                 tally.unique,
@@ -152,7 +167,7 @@ impl<'a> Describer<'a> {
                 .map(|other| other.best)
                 .fold(0.0, f32::max);
             let free = [
-                self.miner.model.description.seeds[relation as usize] as f32,
+                seeds,
                 tally.best,
                 tally.summed,
                 tally.shapes.len() as f32,
@@ -163,6 +178,11 @@ impl<'a> Describer<'a> {
                 in_tables[1],
                 in_tables[2],
                 cosine - topic,
+                network.joins(tail.known)[TAIL],
+                neighbours[0],
+                neighbours[1],
+                neighbours[2],
+                neighbours[3],
             ];
             let of_end = |end: usize, seen: &End, links: usize, frequency: f32| {
                 let has = |bits: u8| f32::from(tally.forms[end] & bits);
@@ -186,7 +206,15 @@ impl<'a> Describer<'a> {
             );
             let features =
                 zerocopy::transmute!(Row(rising, free, of_head.0, of_head.1, of_tail.0, of_tail.1));
+            let obscurity = Obscurity {
+                rarity: self.most_seeds / seeds.max(1.0),
+                words: ends[HEAD].len() + ends[TAIL].len(),
+                neighbours: neighbours.iter().sum(),
+                resemblance: among_tails[0] + among_heads[0],
+            };
             out.push(Candidate {
+                sparse_odds: sparse::log_odds(tally, fits, network.joins(tail.known)[TAIL] > 0.0),
+                correction: obscurity.correction(),
                 ends,
                 relation,
                 support: tally.support,
@@ -251,4 +279,4 @@ impl<'a> Describer<'a> {
 /// The groups of features, end to end.
 #[derive(zerocopy::IntoBytes)]
 #[repr(C)]
-struct Row([f32; RISING], [f32; 11], [f32; 10], [f32; USES], [f32; 10], [f32; USES]);
+struct Row([f32; RISING], [f32; 16], [f32; 10], [f32; USES], [f32; 10], [f32; USES]);

@@ -3,7 +3,9 @@
 pub(super) mod evidence;
 pub(super) mod features;
 mod network;
+pub(super) mod scale;
 mod sketch;
+mod sparse;
 
 use itertools::Itertools;
 
@@ -14,7 +16,7 @@ use super::gate::Familiarity;
 use super::matches::{Finder, Match, Task, in_waves};
 use super::mentions::Mention;
 use super::model::Model;
-use super::model::forest::{self, LANES};
+use super::model::forest::{self, LANES, Tree};
 use crate::graph::GraphId;
 use crate::spill::Sorter;
 use crate::{Index, Kind, Progress, Result};
@@ -92,50 +94,20 @@ impl<'a> Miner<'a> {
             return self.by_support(matches);
         }
         let mut describer = Describer::new(self, false)?;
-        let (mut scored, mut waiting, mut columns) = (Vec::new(), Vec::new(), [[0.0; LANES]; FEATURES]);
+        let (mut scored, mut waiting) = (Vec::new(), Vec::new());
         let mut groups = matches.chunk_by(|a, b| a.ends == b.ends).peekable();
         while let Some(group) = groups.next() {
             describer.describe(group, |_, _| true, &mut waiting)?;
             let ready = if groups.peek().is_some() { waiting.len() / LANES * LANES } else { waiting.len() };
-            for candidates in waiting[..ready].chunks(LANES) {
-                for (lane, candidate) in candidates.iter().enumerate() {
-                    columns
-                        .iter_mut()
-                        .zip(candidate.features)
-                        .for_each(|(column, value)| column[lane] = value);
-                }
-                let corrections = forest::evaluate(&self.model.trees, &columns);
-                scored.extend(
-                    candidates
-                        .iter()
-                        .zip(corrections)
-                        .map(|(candidate, correction)| self.scored(candidate, correction)),
-                );
+            for (candidate, odds) in log_odds(&self.model.trees, &waiting[..ready]) {
+                let Candidate { ends, relation, support, is_seed, is_refuted, .. } = *candidate;
+                let score =
+                    if is_refuted { 0.0 } else { self.model.description.scale.score(candidate, odds) };
+                scored.push(Scored { ends, relation, score, support, is_seed });
             }
             waiting.drain(..ready);
         }
         Ok(scored)
-    }
-
-    /// The trees correct the odds that the patterns alone give.
-    fn scored(&self, candidate: &Candidate, correction: f32) -> Scored {
-        let margin = candidate.chance.ln() + correction
-            - self.model.description.midpoints[candidate.relation as usize];
-        let score = if candidate.is_refuted { 0.0 } else { 1.0 / (1.0 + f64::from(-0.6 * margin).exp()) };
-        static DUMP: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| super::tune("DUMP", 2.0));
-        if score > *DUMP {
-            let [h, t] = candidate.ends.map(|end| end.text(self.index).unwrap());
-            let line = format!(
-                "{h}\t{}\t{t}\t{}\t{margin}\t{}\t{}\n",
-                self.model.relations()[candidate.relation as usize],
-                candidate.is_seed,
-                candidate.chance,
-                candidate.features.iter().join("\t")
-            );
-            std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
-        }
-        let Candidate { ends, relation, support, is_seed, .. } = *candidate;
-        Scored { ends, relation, score: (score * 1e6).round() / 1e6, support, is_seed }
     }
 
     /// The paper's order, until a ranker is trained on labels.
@@ -160,6 +132,23 @@ impl<'a> Miner<'a> {
         }
         Ok(scored)
     }
+}
+
+/// Each candidate with its log-odds of being a seed: the trees correct those that its patterns give.
+pub(super) fn log_odds<'c>(
+    trees: &[Tree],
+    candidates: &'c [Candidate],
+) -> impl Iterator<Item = (&'c Candidate, f32)> {
+    candidates.chunks(LANES).flat_map(|candidates| {
+        let mut columns = [[0.0; LANES]; FEATURES];
+        for (lane, candidate) in candidates.iter().enumerate() {
+            columns.iter_mut().zip(&candidate.features).for_each(|(column, &value)| column[lane] = value);
+        }
+        candidates
+            .iter()
+            .zip(forest::evaluate(trees, &columns))
+            .map(|(candidate, sum)| (candidate, candidate.chance.ln() + sum))
+    })
 }
 
 /// Runs `work` on all threads on runs of sorted matches that split no tuple, and feeds `sink` in order.

@@ -4,7 +4,7 @@ use crate::mine::concept::{Concept, HEAD, TAIL};
 use crate::mine::model::{ConceptId, Knowledge, Link, Vector, WordRecord};
 
 /// How many of a concept's seeds are compared with a tuple: the weightiest.
-const COMPARED: usize = 48;
+const COMPARED: usize = 160;
 
 /// One end of a tuple, in the model's terms.
 #[derive(Clone, Copy)]
@@ -24,8 +24,8 @@ pub(super) struct Network<'a> {
     head: Option<ConceptId>,
     /// By concept: how many of the head's seeds it has too, as their head.
     kinship: Vec<u16>,
-    /// By concept: how many seeds join it to the head.
-    neighbours: Vec<u16>,
+    /// By concept: how many seeds lead to it from the head, and how many from it to the head.
+    neighbours: Vec<[u8; 2]>,
     touched: Vec<ConceptId>,
 }
 
@@ -35,8 +35,14 @@ fn first(links: &[Link]) -> &[Link] {
 
 impl<'a> Network<'a> {
     pub fn new(knowledge: Knowledge<'a>) -> Self {
-        let zeroes = vec![0; knowledge.concepts.len()];
-        Self { knowledge, head: None, kinship: zeroes.clone(), neighbours: zeroes, touched: Vec::new() }
+        let concepts = knowledge.concepts.len();
+        Self {
+            knowledge,
+            head: None,
+            kinship: vec![0; concepts],
+            neighbours: vec![[0; 2]; concepts],
+            touched: Vec::new(),
+        }
     }
 
     #[inline]
@@ -45,13 +51,16 @@ impl<'a> Network<'a> {
             return;
         }
         for concept in self.touched.drain(..) {
-            (self.kinship[concept.at()], self.neighbours[concept.at()]) = (0, 0);
+            (self.kinship[concept.at()], self.neighbours[concept.at()]) = (0, [0; 2]);
         }
         self.head = head;
         let Some(head) = head else { return };
-        for link in self.knowledge.links(HEAD, head).iter().chain(self.knowledge.links(TAIL, head)) {
-            self.neighbours[link.other.at()] = self.neighbours[link.other.at()].saturating_add(1);
-            self.touched.push(link.other);
+        for end in [HEAD, TAIL] {
+            for link in self.knowledge.links(end, head) {
+                let seeds = &mut self.neighbours[link.other.at()][end];
+                *seeds = seeds.saturating_add(1);
+                self.touched.push(link.other);
+            }
         }
         for link in self.knowledge.links(HEAD, head) {
             for kin in first(self.knowledge.links_in(TAIL, link.other, link.relation)) {
@@ -74,23 +83,31 @@ impl<'a> Network<'a> {
         concept.map_or(&[], |concept| self.knowledge.links_in(end, concept, relation))
     }
 
-    /// The seeds that join the head to a concept, in any relation and direction.
+    /// The seeds, of any relation, from the head to a concept and from it to the head.
     #[inline]
-    pub fn joins(&self, other: Option<ConceptId>) -> f32 {
-        other.map_or(0.0, |other| f32::from(self.neighbours[other.at()]))
+    pub fn joins(&self, other: Option<ConceptId>) -> [f32; 2] {
+        other.map_or([0.0; 2], |other| self.neighbours[other.at()].map(f32::from))
     }
 
-    /// The concepts that seeds join to both ends, the less common the weightier.
+    /// The concepts that seeds join to both ends, the less common the weightier: one sum for each
+    /// direction of the two seeds.
     #[inline]
-    pub fn common_neighbours(&self, tail: Option<ConceptId>) -> f32 {
-        let Some(tail) = tail.filter(|_| self.head.is_some()) else { return 0.0 };
-        let around = [HEAD, TAIL]
-            .into_iter()
-            .flat_map(|end| self.knowledge.links(end, tail).iter().take(4 * COMPARED));
-        around
-            .filter(|link| self.neighbours[link.other.at()] > 0)
-            .map(|link| self.degree(Some(link.other)).sqrt().recip())
-            .sum()
+    pub fn common_neighbours(&self, tail: Option<ConceptId>) -> [f32; 4] {
+        let mut sums = [0.0; 4];
+        let Some(tail) = tail.filter(|_| self.head.is_some()) else { return sums };
+        for end in [HEAD, TAIL] {
+            for link in self.knowledge.links(end, tail).iter().take(2 * COMPARED) {
+                let seeds = self.neighbours[link.other.at()];
+                if seeds != [0; 2] {
+                    let weight = self.degree(Some(link.other)).sqrt().recip();
+                    sums[2 * end..]
+                        .iter_mut()
+                        .zip(seeds)
+                        .for_each(|(sum, seeds)| *sum += weight * f32::from(seeds.min(1)));
+                }
+            }
+        }
+        sums
     }
 
     /// How much the tail's other heads are like this one, by the seeds that they share with it.
