@@ -10,7 +10,7 @@ use super::clause::{Clause, Positions, Vocabulary};
 use super::concept::{Concept, HEAD, TAIL};
 use super::mentions::{Mention, Mentions, form};
 use super::model::{Knowledge, Shape, Subjects};
-use crate::graph::{GraphId, Structure, Token};
+use crate::graph::{Dep, GraphId, Structure, Token};
 use crate::index::chunks;
 use crate::query::search::{Matcher, Request, Scratch};
 use crate::{Index, Kind, Progress, Result, Sense};
@@ -265,7 +265,13 @@ impl<'a> Finder<'a> {
         let mut grow = |end: usize| match shape.ends[end][..] {
             [node] => {
                 let anchor = usize::from(bound[usize::from(node)]);
-                Ok((mentions.at(anchor, clause, &self.vocabulary, &self.knowledge)?, all & !(1 << anchor)))
+                // A verb whose object is in the match does not take that object's conjuncts.
+                let objects =
+                    Some(clause.under(anchor, Dep::Obj)).filter(|objects| objects & all != 0).unwrap_or(0);
+                Ok((
+                    mentions.at(anchor, clause, &self.vocabulary, &self.knowledge)?,
+                    all & !(1 << anchor) | objects,
+                ))
             }
             _ => {
                 mentions.all.push(self.spelt_out(graph, shape, end, bound)?);

@@ -40,7 +40,3 @@ pub enum Method {
     /// Steps 1 to 4 of the paper, ordered by support
     Paper,
 }
-
-fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}

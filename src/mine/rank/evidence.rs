@@ -84,7 +84,7 @@ impl Tally {
             self.strongest = self.strongest.max(
                 precision
                     * uniqueness.sqrt()
-                    * if used.is_named { crate::mine::tune("NAMED", 8.0) as f32 } else { 1.0 },
+                    * if used.is_named { super::tune("NAMED", 8.0) as f32 } else { 1.0 },
             );
             self.fewest_nodes = self.fewest_nodes.min(shape.request.names().len() as u8);
             if precision > self.best {

@@ -1,21 +1,19 @@
 //! From a tuple's odds of being a seed to a score that says whether it is true.
 //!
 //! The two differ, because a true tuple is seldom written down if its relation has few seeds, its
-//! concepts are long, or the seeds seldom speak of what is around it. So a tuple gets the better of
-//! two estimates: its odds as they are, and its odds corrected for that. The correction is rough, so
-//! it never lifts a tuple among those that are likely seeds outright.
+//! concepts are long, or the seeds seldom speak of what is around it. The odds are corrected for
+//! that. The correction is rough, so it never lifts a tuple above one that is a likely seed outright.
 
 use serde::{Deserialize, Serialize};
 
 use super::features::Candidate;
-use crate::mine::tune;
+use super::tune;
 
 /// The share of the seeds that are likely seeds outright.
-const OUTRIGHT: f32 = 0.2;
-/// With too few seeds to place the midpoint by: a pattern of about 1% precision, and no doubt of either end.
-const UNTRAINED_MIDPOINT: f32 = -5.0;
+const OUTRIGHT: f32 = 0.25;
+const GREATEST_CORRECTION: f32 = 7.0;
 /// Flattens the odds, so that scores use the whole range.
-const SLOPE: f32 = 0.6;
+const SLOPE: f32 = 0.5;
 
 /// What makes a true tuple unlikely to be a seed.
 pub(super) struct Obscurity {
@@ -38,12 +36,18 @@ impl Obscurity {
     }
 }
 
+/// From the ceiling up, every tuple gets the greatest correction, and so keeps its place.
+fn corrected(odds: f32, correction: f32, ceiling: f32) -> f32 {
+    let outright = (1.0 + (odds - ceiling) * 2.0).clamp(0.0, 1.0);
+    odds + outright * GREATEST_CORRECTION + (1.0 - outright) * correction.min(GREATEST_CORRECTION)
+}
+
 /// Where the seeds of a model lie on the log-odds.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(in crate::mine) struct Scale {
     /// From 0 to 1: the weight of the odds of being a seed, against those for few seeds.
     trust: f32,
-    /// What a correction approaches but never passes.
+    /// The log-odds above which a tuple is a likely seed outright.
     ceiling: f32,
     /// What scores one half.
     midpoint: f32,
@@ -61,20 +65,16 @@ impl Scale {
         } else {
             0.0
         };
-        let ceiling = best(seeds.iter().map(|&(_, odds)| odds).collect(), OUTRIGHT).unwrap_or(0.0);
-        let scale = Self { trust, ceiling, midpoint: 0.0 };
-        let margins = seeds.iter().map(|&(seed, odds)| scale.margin(seed, odds)).collect();
-        Self {
-            midpoint: best(margins, tune("CUT", 0.65) as f32)
-                .filter(|_| is_trained)
-                .unwrap_or(UNTRAINED_MIDPOINT),
-            ..scale
-        }
+        let ceiling =
+            best(seeds.iter().map(|&(_, odds)| odds).collect(), tune("OUT", OUTRIGHT.into()) as f32)
+                .unwrap_or(0.0);
+        let margins = seeds.iter().map(|&(seed, odds)| corrected(odds, seed.correction, ceiling)).collect();
+        Self { trust, ceiling, midpoint: best(margins, tune("CUT", 0.65) as f32).unwrap_or(0.0) }
     }
 
     fn margin(self, candidate: &Candidate, odds: f32) -> f32 {
-        let corrected = -((-self.ceiling).exp() + (-odds - candidate.correction).exp()).ln();
-        self.trust * odds.max(corrected) + (1.0 - self.trust) * candidate.sparse_odds - self.midpoint
+        let plenty = corrected(odds, candidate.correction, self.ceiling) - self.midpoint;
+        self.trust * plenty + (1.0 - self.trust) * candidate.sparse_odds
     }
 
     /// From 0 to 1, in six decimals.
