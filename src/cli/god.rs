@@ -1,5 +1,6 @@
 //! `god`, `domain`, `similarity` and `svo`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -153,7 +154,14 @@ impl Queries {
     ) -> Result<()> {
         if self.count {
             let mut counts = Vec::new();
-            self.each(index, |query| answer(query, usize::MAX), |_, records| Ok(counts.push(records.len())))?;
+            self.each(
+                index,
+                |query| answer(query, usize::MAX),
+                |_, records| {
+                    counts.push(records.len());
+                    Ok(())
+                },
+            )?;
             return write_counts(output, &counts);
         }
         if self.queries.is_some() {
@@ -183,7 +191,6 @@ impl Queries {
 }
 
 fn write_counts(output: &Output, counts: &[usize]) -> Result<()> {
-    use std::io::Write;
     output.write(|out| Ok(counts.iter().try_for_each(|count| writeln!(out, "{count}"))?))
 }
 

@@ -107,3 +107,20 @@ impl<'a> Corpus<'a> {
 
 /// The kinds of graph that can count.
 pub(super) const KINDS: [Kind; 2] = [Kind::Sentence, Kind::Eventuality];
+
+/// For each run of equal keys: the key, the first record, and the sums of the numbers.
+pub(super) fn sum_runs<K: PartialEq, R, const N: usize>(
+    sorted: impl Iterator<Item = Result<(K, R, [f64; N])>>,
+) -> impl Iterator<Item = Result<(K, R, [f64; N])>> {
+    let mut sorted = sorted.peekable();
+    std::iter::from_fn(move || {
+        Some(sorted.next()?.map(|(key, first, mut sums)| {
+            while let Some(Ok((.., more))) =
+                sorted.next_if(|next| next.as_ref().is_ok_and(|next| next.0 == key))
+            {
+                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+            }
+            (key, first, sums)
+        }))
+    })
+}

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::corpus::{Corpus, KINDS};
+use super::corpus::{Corpus, KINDS, sum_runs};
 use super::spans::Spans;
 use crate::graph::{Graph, GraphId, Interner, Upos};
 use crate::spill::Sorter;
@@ -73,14 +73,11 @@ pub(super) fn write(corpus: &Corpus<'_>, cutoff: u32) -> Result<Phrases> {
     let Corpus { frequencies, running_words, .. } = *corpus;
     let mut kept = Vec::new();
     let mut spans = Spans::default();
-    let groups =
-        sightings(corpus)?.finish()?.map_ok(|sighting| (sighting, f64::from_bits(sighting.weight_bits)));
-    let groups = groups.coalesce(|a, b| match (a, b) {
-        (Ok((first, sum)), Ok((next, weight))) if first.hash == next.hash => Ok(Ok((first, sum + weight))),
-        apart => Err(apart),
-    });
-    for group in groups.filter_ok(|&(_, frequency)| frequency > f64::from(cutoff)) {
-        let (Sighting { graph, start, head, length_and_kind, .. }, frequency) = group?;
+    let weighed = sightings(corpus)?
+        .finish()?
+        .map_ok(|sighting| (sighting.hash, sighting, [f64::from_bits(sighting.weight_bits)]));
+    for group in sum_runs(weighed).filter_ok(|&(.., [frequency])| frequency > f64::from(cutoff)) {
+        let (_, Sighting { graph, start, head, length_and_kind, .. }, [frequency]) = group?;
         let graph = corpus.graph(KINDS[usize::from(length_and_kind % 2)], graph)?;
         let span = usize::from(start)..usize::from(start) + usize::from(length_and_kind / 2);
         let (head, ends) = (span.start + usize::from(head), [span.start, span.end - 1]);

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rocksdb::{DB, IngestExternalFileOptions, SstFileWriter};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::corpus::{Corpus, KINDS};
+use super::corpus::{Corpus, KINDS, sum_runs};
 use super::phrases::Phrases;
 use super::spans::Spans;
 use super::statements::Statements;
@@ -192,13 +192,9 @@ fn write_table(
             Table::Svo => Fact { tables: 0, ..fact },
         },
     ))?;
-    let sums = sorter.finish()?.map_ok(|fact| {
+    let weighed = sorter.finish()?.map_ok(|fact| {
         let weight = f64::from_bits(fact.weight_bits);
-        ((fact.subject, fact.object, fact.verb), weight, weight * f64::from(fact.clarity))
-    });
-    let sums = sums.coalesce(|a, b| match (a, b) {
-        (Ok(a), Ok(b)) if a.0 == b.0 => Ok(Ok((a.0, a.1 + b.1, a.2 + b.2))),
-        apart => Err(apart),
+        ((fact.subject, fact.object, fact.verb), (), [weight, weight * f64::from(fact.clarity)])
     });
 
     let (options, path) = (database_options(), directory.join(format!("{}.load", table.name())));
@@ -212,8 +208,8 @@ fn write_table(
     rows.file.open(&path).map_err(blame(&path))?;
     let mut holders = Sorter::new(corpus.folder.path(), corpus.memory / 24);
     let mut written = Written { file: None, cells: 0, by_verb: vec![0.0; verbs], pairs: Pairs::new(corpus)? };
-    for sum in sums {
-        let ((term, object, verb), count, clarity) = sum?;
+    for sum in sum_runs(weighed) {
+        let ((term, object, verb), (), [count, clarity]) = sum?;
         let mut cell =
             Cell { object, verb, count, clarity: (clarity / count).round() as u8, ..Cell::default() };
         match pairs {
