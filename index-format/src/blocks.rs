@@ -3,16 +3,20 @@
 use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::Mmap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
-use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
 use crate::{Error, FORMAT_VERSION, FileEntry, Result};
 
-const BLOCK: usize = 4096;
+/// The bytes of data under one checksum.
+pub const BLOCK: usize = 4096;
+/// The size of a file's footer.
+pub const FOOTER_BYTES: u64 = size_of::<Footer>() as u64;
 const MAGIC: [u8; 8] = *b"aserdex\0";
 const WRITE_BUFFER: usize = 64 * BLOCK;
 
@@ -28,6 +32,27 @@ struct Footer {
 /// Seeding by position makes a block that has moved fail its check.
 fn checksum(block: &[u8], position: usize) -> [u8; 4] {
     (xxh3_64_with_seed(block, position as u64) as u32).to_le_bytes()
+}
+
+impl FileEntry {
+    /// What a checksummed file says of itself, for when its manifest is lost.
+    pub fn from_footer(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(Error::io(path))?;
+        let (bytes, mut footer) = (file.metadata().map_err(Error::io(path))?.len(), Footer::new_zeroed());
+        if let Some(start) = bytes.checked_sub(FOOTER_BYTES) {
+            file.read_exact_at(footer.as_mut_bytes(), start).map_err(Error::io(path))?;
+        }
+        if footer.magic != MAGIC {
+            return Err(Error::damaged(path, "no footer"));
+        }
+        Ok(Self { bytes, digest: footer.digest })
+    }
+
+    /// How much of a checksummed file of this size is data.
+    pub fn data_bytes(&self) -> Option<u64> {
+        let body = self.bytes.checked_sub(FOOTER_BYTES)?;
+        body.checked_sub(4 * body.div_ceil(BLOCK as u64 + 4))
+    }
 }
 
 /// A mapped file that hands out only bytes whose checksum has been checked.

@@ -16,6 +16,8 @@ pub enum Error {
     NoIndex { path: PathBuf },
     #[error("{}: format version {found} is newer than this release reads ({supported}). Upgrade aserdex", path.display())]
     Newer { path: PathBuf, found: u64, supported: u64 },
+    #[error("{}: it describes something else ({cause}). Were an index and a model mixed up?", path.display())]
+    OtherKind { path: PathBuf, cause: String },
     #[error("{}: an index is already there. Pass --force to replace it", path.display())]
     Exists { path: PathBuf },
     #[error("{}: not part of an index, so nothing is written there. Choose a new or empty directory", path.display())]

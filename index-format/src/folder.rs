@@ -11,7 +11,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::blocks::Blocks;
 use crate::{
-    Column, ColumnWriter, Dictionary, Error, FileEntry, Lists, ListsWriter, Postings, Record, Result, Strings,
+    Column, ColumnWriter, Dictionary, Error, FileEntry, Lists, ListsWriter, Postings, Record, Result,
+    Strings, failpoint,
 };
 
 /// Foreign files up to this size are digested whenever they are opened, larger ones by `verify`.
@@ -71,6 +72,11 @@ impl Folder {
         L::open(self, part.name)
     }
 
+    /// The data of any file that is not foreign, as bytes.
+    pub fn bytes(&self, name: &str) -> Column<u8> {
+        Column::open(self, name)
+    }
+
     pub(crate) fn map(&self, name: &str) -> Result<Blocks> {
         Blocks::open(self.path().join(name), self.entry(name)?)
     }
@@ -81,9 +87,14 @@ impl Folder {
             .ok_or_else(|| Error::damaged(&self.path().join(name), "the manifest does not list it"))
     }
 
+    /// Whether another library wrote the file with this name.
+    pub fn is_foreign(name: &str) -> bool {
+        name.contains('/')
+    }
+
     /// Checks every byte of one file.
     pub fn verify(&self, name: &str) -> Result<()> {
-        if name.contains('/') {
+        if Self::is_foreign(name) {
             self.check_foreign(name, u64::MAX)
         } else {
             self.map(name)?.verify(self.entry(name)?)
@@ -152,6 +163,13 @@ impl FolderWriter {
         column.finish()
     }
 
+    /// Writes a file whose data are these bytes.
+    pub fn write_bytes(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let mut column = ColumnWriter::create(self, name)?;
+        column.extend(bytes)?;
+        column.finish()
+    }
+
     /// Starts lists.
     pub fn lists<T: Record>(&self, part: Part<Lists<T>>) -> Result<ListsWriter<'_, T>> {
         ListsWriter::create(self, part.name)
@@ -216,5 +234,5 @@ impl FolderWriter {
 }
 
 pub(crate) fn sync(path: &Path) -> Result<()> {
-    File::open(path).and_then(|file| file.sync_all()).map_err(Error::io(path))
+    failpoint::step().and_then(|()| File::open(path)?.sync_all()).map_err(Error::io(path))
 }

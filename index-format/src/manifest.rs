@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Write;
-use std::path::Path;
+use std::io::{Read, Write};
+use std::path::{Component, Path};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::failpoint::step;
 use crate::folder::sync;
 use crate::{Error, Result};
 
@@ -17,7 +18,7 @@ use crate::{Error, Result};
 pub const FORMAT_VERSION: u64 = 1;
 /// The manifest's file name.
 pub const MANIFEST: &str = "manifest.json";
-pub(crate) const NEXT_MANIFEST: &str = "manifest.json.next";
+const NEXT_MANIFEST: &str = "manifest.json.next";
 
 /// What a file must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +63,14 @@ struct Version {
     aserdex_format: u64,
 }
 
+/// Whether a directory's manifest, readable or not, begins as aserdex's do.
+pub(crate) fn is_ours(directory: &Path) -> bool {
+    const START: &[u8] = br#"{"aserdex_format":"#;
+    let mut start = [0; START.len()];
+    File::open(directory.join(MANIFEST)).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == START
+}
+
 impl<D> Manifest<D> {
     /// Reads and checks the manifest of a directory.
     pub fn read(directory: &Path) -> Result<Self>
@@ -85,7 +94,14 @@ impl<D> Manifest<D> {
         if found != FORMAT_VERSION || checksum != xxh3_64(content.get().as_bytes()) {
             return Err(Error::damaged(&path, "it fails its checksum"));
         }
-        serde_json::from_str(content.get()).map_err(damaged)
+        let manifest: Self = serde_json::from_str(content.get())
+            .map_err(|cause| Error::OtherKind { path: path.clone(), cause: cause.to_string() })?;
+        let is_inside =
+            |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        if !manifest.files.keys().chain([&manifest.generation]).all(is_inside) {
+            return Err(Error::damaged(&path, "it names a file outside its directory"));
+        }
+        Ok(manifest)
     }
 
     /// Replaces the manifest of a directory, atomically and durably.
@@ -93,7 +109,8 @@ impl<D> Manifest<D> {
     where
         D: Serialize,
     {
-        let next = directory.join(NEXT_MANIFEST);
+        // Written inside the generation, it is that build's alone, and goes with its remains.
+        let next = directory.join(&self.generation).join(NEXT_MANIFEST);
         let write = || -> std::io::Result<()> {
             let content = RawValue::from_string(serde_json::to_string_pretty(self)?)?;
             let envelope = Envelope {
@@ -101,14 +118,14 @@ impl<D> Manifest<D> {
                 checksum: xxh3_64(content.get().as_bytes()),
                 content: &content,
             };
-            let mut file = File::create(&next)?;
-            file.write_all(&serde_json::to_vec(&envelope)?)?;
-            file.sync_all()
+            let mut file = step().and_then(|()| File::create(&next))?;
+            step().and_then(|()| file.write_all(&serde_json::to_vec(&envelope)?))?;
+            step().and_then(|()| file.sync_all())
         };
         write().map_err(Error::io(&next))?;
         // The generation's own directory entry must be durable before anything names it.
         sync(directory)?;
-        fs::rename(&next, directory.join(MANIFEST)).map_err(Error::io(&next))?;
+        step().and_then(|()| fs::rename(&next, directory.join(MANIFEST))).map_err(Error::io(&next))?;
         sync(directory)
     }
 }
