@@ -2,16 +2,16 @@
 
 mod concordance;
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use aserdex::query::search::{Key, MAX_REQUEST_BYTES, Match, Request, Search};
+use aserdex::query::search::{Key, MAX_REQUEST_BYTES, Match, Search};
 use aserdex::render::export::write_conllu;
 use aserdex::render::pictures::{Arcs, write_arcs_page};
-use aserdex::{Error, Index, Kind, Result};
+use aserdex::{Index, Kind, Result};
 use itertools::Itertools;
 
+use super::lines::read_text;
 use super::output::{Format, Output, also};
 use super::terminal::Notes;
 
@@ -66,7 +66,8 @@ impl Command {
             self;
         let request = match request {
             Some(text) if text != "-" => text.parse()?,
-            _ => read_request(file.as_deref().unwrap_or(Path::new("-")))?,
+            _ => read_text(file.as_deref().unwrap_or(Path::new("-")), MAX_REQUEST_BYTES, "a request")?
+                .parse()?,
         };
         let index = Index::open(index)?;
         let search = Search::new(&index, request, kind, &Notes)?;
@@ -122,21 +123,4 @@ fn arcs<'a>(index: &'a Index, search: &Search<'_>, found: &Match) -> Result<Arcs
     let marks =
         found.positions.iter().zip(search.request().names()).map(|(&at, name)| (at.into(), name.to_owned()));
     Ok(Arcs { graph: index.decode(search.kind(), found.graph)?, marks: marks.collect() })
-}
-
-/// Reads no more of a file than a request may hold.
-fn read_request(path: &Path) -> Result<Request> {
-    let source: Box<dyn Read> = if path == "-" {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).map_err(Error::io(path))?)
-    };
-    let mut bytes = Vec::new();
-    source.take(MAX_REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
-    if bytes.len() > MAX_REQUEST_BYTES {
-        let cause = format!("more than {MAX_REQUEST_BYTES} bytes, which is the limit for a request");
-        return Err(Error::input(path.display(), None, cause));
-    }
-    let text = str::from_utf8(&bytes).map_err(|cause| Error::input(path.display(), None, cause))?;
-    text.trim_start_matches('\u{feff}').parse()
 }
