@@ -97,8 +97,24 @@ impl Command {
     }
 }
 
+/// Huge pages speed up work on a large heap, but would triple the memory that a query keeps to itself.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn allow_huge_pages(allowed: bool) {
+    // SAFETY: the call takes only integers, and changes no memory.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, libc::c_ulong::from(!allowed), 0_usize, 0_usize, 0_usize);
+    }
+}
+
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    allow_huge_pages(false);
+    let cli = Cli::parse();
+    allow_huge_pages(!matches!(
+        cli.command,
+        Command::Info(_) | Command::Find(_) | Command::Search(_) | Command::God(_)
+    ));
+    match run(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
