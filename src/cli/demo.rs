@@ -25,7 +25,7 @@ const STEPS: [(&str, &str); 4] = [
     ),
     (
         "The sentences behind a tuple",
-        "mine corpus.idx --seeds seeds.tsv --head bee --novel --top 3 --evidence 1 --format table",
+        "mine corpus.idx --seeds seeds.tsv --head cat --novel --top 2 --evidence 1 --format table",
     ),
 ];
 

@@ -46,13 +46,11 @@ pub(super) struct Gate {
     /// By level: how many times likelier than the average a match is to be a seed.
     pub lifts: [f32; LEVELS],
     pub floor: f32,
-    /// The seeds that it took to make a pattern.
-    pub least_seeds: u32,
 }
 
 impl Gate {
     /// Lets every match through.
-    pub const OPEN: Self = Self { lifts: [1.0; LEVELS], floor: 0.0, least_seeds: 0 };
+    pub const OPEN: Self = Self { lifts: [1.0; LEVELS], floor: 0.0 };
 
     /// The chance that a match of a pattern is a seed, if that is enough.
     #[inline]

@@ -69,15 +69,21 @@ impl<'a> Lemmatiser<'a> {
         for word in &words {
             self.push_lemmas(word, &mut lemmas)?;
         }
-        if !self.exact && words.len() > 1 && words[0].ends_with("ing") {
-            let verb = lemma::lemmatise(&words[0], Upos::Verb, "VBG");
+        if !self.exact && words.len() > 1 {
             let takes_object = tokens(phrase)
                 .skip_while(|word| *word != words[0])
                 .nth(1)
                 .is_some_and(|next| english::is_determiner(&next));
+            // The first word may be a verb, whatever its spelling most often is: "reading", "lay".
+            let verb = if words[0].ends_with("ing") {
+                lemma::lemmatise(&words[0], Upos::Verb, "VBG")
+            } else {
+                words[0].to_string()
+            };
+            let graphs = |first: &str| self.graphs(first, &lemmas[1..]);
+            let is_gerund = verb != words[0];
             if verb != lemmas[0]
-                && (takes_object
-                    || self.graphs(&verb, &lemmas[1..])? >= self.graphs(&lemmas[0], &lemmas[1..])?)
+                && (is_gerund && takes_object || graphs(&verb)? + u64::from(is_gerund) > graphs(&lemmas[0])?)
             {
                 lemmas[0] = verb.into();
             }

@@ -114,6 +114,14 @@ fn io_error(error: csv::Error) -> io::Error {
 struct WholeNumbers;
 
 impl serde_json::ser::Formatter for WholeNumbers {
+    fn write_f32<W: ?Sized + Write>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
+        if value.fract() == 0.0 {
+            self.write_f64(out, value.into())
+        } else {
+            serde_json::ser::CompactFormatter.write_f32(out, value)
+        }
+    }
+
     fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
         if value.fract() == 0.0 && value.abs() < 1e15 {
             self.write_i64(out, value as i64)

@@ -3,5 +3,8 @@
 mod extractor;
 mod god;
 mod harness;
+mod index;
+mod manual;
+mod mining;
 mod reader;
 mod search;

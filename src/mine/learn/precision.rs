@@ -87,7 +87,7 @@ pub(super) fn measure(
     knowledge: Knowledge<'_>,
     (shapes, classes): (&[Shape], &Classes),
     names: &[RelationName],
-    least: usize,
+    _least: usize,
     progress: &dyn Progress,
 ) -> Result<Found> {
     let (sketches, mut found) = census(index, knowledge, shapes, classes, progress)?;
@@ -105,7 +105,9 @@ pub(super) fn measure(
         let (shape, sketch) = (shape as usize, &sketches[shape as usize]);
         // Seeds from one graph, as in a list, are one piece of evidence.
         let graphs = group.iter().map(|&(_, example)| example).unique().count();
-        if graphs + usize::from(shapes[shape].names(&names[relation as usize])) < least {
+        if graphs + usize::from(shapes[shape].names(&names[relation as usize]))
+            < knowledge.least_seeds(relation)
+        {
             continue;
         }
         let credit = credit(graphs, shapes[shape].edges());
@@ -122,7 +124,7 @@ pub(super) fn measure(
     }
 
     let graphs: usize = MINED.iter().map(|&kind| index.count(kind)).sum();
-    let gate = gate(&measured, (graphs as f64 * MATCHES_A_GRAPH).max(200_000.0), least as u32);
+    let gate = gate(&measured, (graphs as f64 * MATCHES_A_GRAPH).max(200_000.0));
     let mut patterns = Vec::new();
     for measure in &measured {
         let precision = four_digits(measure.precision());
@@ -213,7 +215,7 @@ fn census(
 }
 
 /// The lift of each level, and the floor that admits about `budget` matches.
-fn gate(measured: &[Measured], budget: f64, least_seeds: u32) -> Gate {
+fn gate(measured: &[Measured], budget: f64) -> Gate {
     // Seeds seen over seeds expected; a few imagined ones pull a sparse level towards 1.
     let mut lifts: [f32; LEVELS] = std::array::from_fn(|level| {
         let seen: f64 = measured.iter().map(|measure| measure.seeds[level] as f64).sum();
@@ -237,5 +239,5 @@ fn gate(measured: &[Measured], budget: f64, least_seeds: u32) -> Gate {
             admitted += tuples;
             admitted > budget
         });
-    Gate { lifts, floor: last.map_or(0.0, |(chance, _)| chance), least_seeds }
+    Gate { lifts, floor: last.map_or(0.0, |(chance, _)| chance) }
 }

@@ -30,13 +30,13 @@ struct Proposal {
     subjects: Subjects,
 }
 
-/// The shapes that at least `least` seeds of one relation have, in the order of their text, and
+/// The shapes that enough seeds of one relation have, in the order of their text, and
 /// the parts of speech that each relation takes. A word of the relation's name counts as one seed.
 pub(super) fn propose(
     index: &Index,
     knowledge: &Knowledge<'_>,
     names: &[RelationName],
-    least: usize,
+    _least: usize,
     progress: &dyn Progress,
 ) -> Result<(Vec<Shape>, Classes)> {
     let vocabulary = Vocabulary::new(index, Some(knowledge.words))?;
@@ -50,7 +50,7 @@ pub(super) fn propose(
         |found| {
             for (proposal, relation, seed) in found {
                 let seeds = seeds.entry((proposal, relation)).or_default();
-                if seeds.len() < least && !seeds.contains(&seed) {
+                if seeds.len() < knowledge.least_seeds(relation) && !seeds.contains(&seed) {
                     seeds.push(seed);
                 }
             }
@@ -58,10 +58,12 @@ pub(super) fn propose(
         },
     )?;
     let mut proposals = HashSet::default();
-    for ((proposal, relation), seeds) in seeds.into_iter().filter(|(_, seeds)| seeds.len() + 1 >= least) {
+    for ((proposal, relation), seeds) in seeds {
+        let missing = knowledge.least_seeds(relation) - seeds.len();
         let inner = proposal.inner.iter().flatten().map(|&word| index.word_text(word));
-        if seeds.len() == least
-            || inner.process_results(|mut inner| inner.any(|word| names[relation as usize].has(word)))?
+        if missing == 0
+            || missing == 1
+                && inner.process_results(|mut inner| inner.any(|word| names[relation as usize].has(word)))?
         {
             proposals.insert(proposal);
         }

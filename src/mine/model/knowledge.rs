@@ -62,7 +62,7 @@ impl Vector {
     /// same on every processor.
     #[inline]
     pub fn cosines<'o>(&self, others: impl Iterator<Item = &'o Self>, mut found: impl FnMut(f32)) {
-        pulp::Arch::new().dispatch(
+        crate::vectorised::vectorised(
             #[inline(always)]
             || {
                 for other in others {
@@ -235,6 +235,12 @@ impl<'a> Knowledge<'a> {
         let links = self.links(end, concept);
         let links = &links[links.partition_point(|link| link.relation < relation)..];
         &links[..links.partition_point(|link| link.relation == relation)]
+    }
+
+    /// The seeds that it takes to make a pattern. Among many, two share a path by accident; among
+    /// few, two is all that there is.
+    pub fn least_seeds(&self, relation: u32) -> usize {
+        if self.roles[relation as usize].iter().map(|role| role.concepts).sum::<u32>() < 3000 { 2 } else { 3 }
     }
 
     /// The relations in which the seeds link a head to a tail.

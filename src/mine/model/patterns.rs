@@ -76,27 +76,23 @@ pub(super) fn parse(
     text: &[u8],
     mut check: impl FnMut(&Pattern) -> std::result::Result<(), String>,
 ) -> Result<Vec<Pattern>> {
-    let mut rows = csv::ReaderBuilder::new()
-        .delimiter(b'\t')
-        .flexible(true)
-        .comment(Some(b'#'))
-        .trim(csv::Trim::All)
-        .from_reader(text);
-    let refuse = |error: csv::Error| {
-        let line = error.position().map(csv::Position::line);
-        match error.into_kind() {
-            csv::ErrorKind::Deserialize { err, .. } => Error::input(
-                path.display(),
-                line,
-                format!(
-                    "{}. A row has relation, plausibility, uniqueness, support, subjects and pattern, between tabs",
-                    err.kind()
-                ),
-            ),
-            _ => Error::input(path.display(), line, "the text is not UTF-8"),
-        }
+    let mut builder = csv::ReaderBuilder::new();
+    let mut rows =
+        builder.delimiter(b'\t').flexible(true).comment(Some(b'#')).trim(csv::Trim::All).from_reader(text);
+    // The reader's own count of lines leaves out the comments and blank lines before a row.
+    let refuse = |end: &csv::Position, cause: String| {
+        let before = text[..end.byte() as usize].trim_ascii_end();
+        Error::input(path.display(), 1 + memchr::memchr_iter(b'\n', before).count() as u64, cause)
     };
-    let header: csv::StringRecord = rows.headers().map_err(refuse)?.iter().map(str::to_lowercase).collect();
+    let cause = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Deserialize { err, .. } => {
+            format!("{}. A row has the columns of the header, between tabs", err.kind())
+        }
+        _ => "the text is not UTF-8".to_owned(),
+    };
+    let header =
+        rows.headers().map(|header| header.iter().map(str::to_lowercase).collect::<csv::StringRecord>());
+    let header = header.map_err(|error| refuse(rows.position(), cause(error)))?;
     if let Some(missing) = ["relation", "plausibility", "pattern"]
         .into_iter()
         .find(|name| !header.iter().any(|column| column == *name))
@@ -108,13 +104,14 @@ pub(super) fn parse(
         ));
     }
     let mut patterns = Vec::new();
-    for record in rows.records() {
-        let mut record = record.map_err(refuse)?;
+    let mut record = csv::StringRecord::new();
+    while rows.read_record(&mut record).map_err(|error| refuse(rows.position(), cause(error)))? {
         if record.iter().all(str::is_empty) {
             continue;
         }
         (record.len()..header.len()).for_each(|_| record.push_field(""));
-        let row: Row = record.deserialize(Some(&header)).map_err(refuse)?;
+        let row: Row =
+            record.deserialize(Some(&header)).map_err(|error| refuse(rows.position(), cause(error)))?;
         let example = row.example.unwrap_or_default();
         let pattern = Pattern {
             relation: row.relation,
@@ -137,9 +134,7 @@ pub(super) fn parse(
             Some(share) => Err(format!("plausibility and uniqueness run from 0 to 1, and {share} does not")),
             None => check(&pattern),
         };
-        checked.map_err(|cause| {
-            Error::input(path.display(), record.position().map(csv::Position::line), cause)
-        })?;
+        checked.map_err(|cause| refuse(rows.position(), cause))?;
         patterns.push(pattern);
     }
     Ok(patterns)

@@ -8,6 +8,9 @@ use crate::mine::matches::Match;
 use crate::mine::mentions::form;
 use crate::mine::model::{Shape, Use};
 
+/// A pattern with a word of its relation's name states the relation; others only go with it.
+const NAMED_GAIN: f32 = 15.0;
+
 /// How a relation's patterns are weighed for one head and tail.
 #[derive(Clone, Copy)]
 pub(in crate::mine) struct Standing {
@@ -28,9 +31,9 @@ impl Standing {
 
     /// Whether a match would be a candidate if the tuple were no seed.
     #[inline]
-    pub fn admits(self, found: &Match, used: &Use, gate: &Gate) -> bool {
+    pub fn admits(self, found: &Match, used: &Use, gate: &Gate, least_seeds: usize) -> bool {
         let vouched = |end: usize| found.forms[end] & form::VOUCHED == 0 || self.familiarity.knows(end);
-        let is_own_pattern = self.is_seed && used.support <= gate.least_seeds;
+        let is_own_pattern = self.is_seed && used.support as usize <= least_seeds;
         gate.chance(used.plausibility * self.discount(used), self.familiarity.level(used.relation)).is_some()
             && vouched(HEAD)
             && vouched(TAIL)
@@ -81,11 +84,8 @@ impl Tally {
         if !self.shapes.contains(&found.shape) {
             self.shapes.push(found.shape);
             self.summed += precision;
-            self.strongest = self.strongest.max(
-                precision
-                    * uniqueness.sqrt()
-                    * if used.is_named { super::tune("NAMED", 8.0) as f32 } else { 1.0 },
-            );
+            let gain = uniqueness.sqrt() * if used.is_named { NAMED_GAIN } else { 1.0 };
+            self.strongest = self.strongest.max(precision * gain);
             self.fewest_nodes = self.fewest_nodes.min(shape.request.names().len() as u8);
             if precision > self.best {
                 (self.best, self.best_support) = (precision, used.support);

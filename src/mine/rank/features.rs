@@ -235,7 +235,15 @@ impl<'a> Describer<'a> {
             let shape = &model.shapes[found.shape as usize];
             for used in model.description.gate.admitted(&shape.uses, familiarity) {
                 let standing = standing(used.relation);
-                if self.strict && standing.is_seed && !standing.admits(found, used, &model.description.gate) {
+                if self.strict
+                    && standing.is_seed
+                    && !standing.admits(
+                        found,
+                        used,
+                        &model.description.gate,
+                        self.miner.finder.knowledge.least_seeds(used.relation),
+                    )
+                {
                     continue;
                 }
                 let at =

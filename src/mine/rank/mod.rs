@@ -182,7 +182,3 @@ pub(super) fn by_tuple<T: Send>(
         in_waves(&runs, progress, |run| work(run), &mut sink)?;
     }
 }
-
-fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}

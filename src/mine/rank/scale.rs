@@ -7,10 +7,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::features::Candidate;
-use super::tune;
 
 /// The share of the seeds that are likely seeds outright.
 const OUTRIGHT: f32 = 0.25;
+/// The share of the seeds that score above one half. About half of the other tuples there are true.
+const USEFUL: f32 = 0.55;
+/// With this many seeds among the candidates, the odds of being a seed are all that counts.
+const PLENTY: f32 = 2000.0;
 const GREATEST_CORRECTION: f32 = 7.0;
 /// Flattens the odds, so that scores use the whole range.
 const SLOPE: f32 = 0.5;
@@ -60,16 +63,10 @@ impl Scale {
             values.sort_by(|a, b| b.total_cmp(a));
             values.get((values.len() as f32 * share) as usize).copied()
         };
-        let trust = if is_trained {
-            (seeds.len() as f32 / tune("PLENTY", 2000.0) as f32).min(1.0).sqrt()
-        } else {
-            0.0
-        };
-        let ceiling =
-            best(seeds.iter().map(|&(_, odds)| odds).collect(), tune("OUT", OUTRIGHT.into()) as f32)
-                .unwrap_or(0.0);
+        let trust = if is_trained { (seeds.len() as f32 / PLENTY).min(1.0) } else { 0.0 };
+        let ceiling = best(seeds.iter().map(|&(_, odds)| odds).collect(), OUTRIGHT).unwrap_or(0.0);
         let margins = seeds.iter().map(|&(seed, odds)| corrected(odds, seed.correction, ceiling)).collect();
-        Self { trust, ceiling, midpoint: best(margins, tune("CUT", 0.65) as f32).unwrap_or(0.0) }
+        Self { trust, ceiling, midpoint: best(margins, USEFUL).unwrap_or(0.0) }
     }
 
     fn margin(self, candidate: &Candidate, odds: f32) -> f32 {

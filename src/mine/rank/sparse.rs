@@ -5,7 +5,6 @@
 //! These odds rest on the patterns, and on whether each end is the kind of thing that the seeds have.
 
 use super::evidence::Tally;
-use super::tune;
 
 /// What the seeds say of one end of a tuple.
 pub(super) struct Fit {
@@ -15,14 +14,17 @@ pub(super) struct Fit {
     pub repeats: Option<f32>,
 }
 
-/// The log-odds of being true. `is_reversed`: a seed leads from the tail to the head.
+/// The log-odds of being true, with round weights that were checked on model-labelled samples.
+/// `is_reversed`: a seed leads from the tail to the head.
 pub(super) fn log_odds(tally: &Tally, ends: [Fit; 2], is_reversed: bool) -> f32 {
     // Where the seeds give each concept one partner, as a country has one capital, a second is doubtful.
     let fit = |end: &Fit| {
-        tune("TYP", 5.0) as f32 * end.typicality
-            + end.repeats.map_or(0.0, |repeats| (0.1 + 2.0 * repeats).min(1.0).ln())
+        4.0 * end.typicality + end.repeats.map_or(0.0, |repeats| (0.1 + 2.0 * repeats).min(1.0).ln())
     };
-    let corroboration = (tally.weighted / tally.best).powf(tune("COR", 0.4) as f32);
-    (tally.strongest * corroboration).ln() + tune("BIAS", 0.5) as f32 + ends.iter().map(fit).sum::<f32>()
-        - if is_reversed { 2.0 } else { 0.0 }
+    let corroboration = (tally.weighted / tally.best).powf(0.6);
+    // A shortened concept, or a graph that tells of the past, is weaker evidence.
+    let plainness: f32 =
+        [tally.whole, tally.present].map(|plain| 0.25 + 0.75 * plain / tally.weighted).iter().product();
+    let strength = tally.strongest * corroboration * plainness * if is_reversed { 0.1 } else { 1.0 };
+    strength.ln() + ends.iter().map(fit).sum::<f32>() + 0.5
 }

@@ -232,3 +232,38 @@ fn other_databases_are_refused_by_name() {
     scratch.write("cut.db", &std::fs::read(scratch.path("KG #1?.db")).unwrap()[..5000]);
     assert!(refusal(&scratch, "cut.db").contains("damaged, cut short"));
 }
+
+#[test]
+fn god_and_mining_run_on_every_release() {
+    let facts = [("cow", "grass"), ("owl", "vole"), ("seal", "herring"), ("goat", "grass"), ("cow", "hay")];
+    for release in ["1.0", "2.0", "2.1"] {
+        let scratch = Scratch::new();
+        if release == "1.0" {
+            let columns = "verbs, skeleton_words_clean, skeleton_words, words, pattern, frequency";
+            let database = database(&scratch, columns, ["event1_id", "event2_id"], &[]);
+            for (number, (eater, food)) in facts.iter().enumerate() {
+                let insert = "INSERT INTO Eventualities VALUES (?1, 'eat', ?2, ?2, ?2, 's-v-o', 9.0)";
+                database.execute(insert, params![id(number), format!("{eater} eat {food}")]).unwrap();
+            }
+        } else {
+            let (plural, verb) = if release == "2.1" { ("s", "ate") } else { ("", "eat") };
+            let words = facts.map(|(eater, food)| format!("*{eater}{plural}/NNS *{verb}/VBD *{food}/NN"));
+            release_2(
+                &scratch,
+                &words.each_ref().map(|words| ("s-v-o", 9.0, &**words, "1>nsubj>0 1>dobj>2")),
+                &[],
+            );
+        }
+        scratch.ok(&["build", "KG #1?.db", "-o", "idx"]);
+        assert!(
+            scratch.ok(&["god", "idx", "cow", "--threshold=-1"]).contains("cow\teat\tgrass\t"),
+            "{release}"
+        );
+        scratch.write("seeds.tsv", "Eats\tcows\tgrass\nEats\tan owl\tvoles\n");
+        for method in ["default", "paper"] {
+            scratch.ok(&["learn", "idx", "--seeds", "seeds.tsv", "--method", method, "-o", method]);
+            let tuples = scratch.ok(&["mine", "idx", "--model", method, "--min-score", "0"]);
+            assert!(tuples.contains("seal\tEats\therring\t"), "{release} {method}: {tuples}");
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! Inputs of every kind, `export`, and the queries that replace ASER's.
 
-mod aser;
+pub mod aser;
 mod conllu;
 mod export;
 mod inputs;

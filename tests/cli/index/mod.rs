@@ -1,0 +1,4 @@
+//! Building an index, and finding graphs in it.
+
+mod build;
+mod find;
