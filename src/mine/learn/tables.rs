@@ -90,7 +90,10 @@ pub(super) fn write(
             members.iter().for_each(|member| concepts[member.at()].roles[end] |= relation_bit(relation));
             let centre = Vector::of_sum(members.iter().map(|member| &vectors[member.at()]));
             let length = members.iter().map(|member| vectors[member.at()].cosine(&centre)).sum();
-            roles[relation as usize][end] = Role { centre, length, concepts: members.len() as u32 };
+            let role = Role { centre, length, concepts: members.len() as u32, cohesion: 0.0 };
+            let typicalities = members.iter().map(|member| role.typicality(&vectors[member.at()], true));
+            roles[relation as usize][end] =
+                Role { cohesion: typicalities.sum::<f32>() / members.len() as f32, ..role };
         }
     }
     folder.write_column(parts::CONCEPTS, &concepts)?;

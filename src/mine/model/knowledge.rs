@@ -122,6 +122,17 @@ pub(in crate::mine) struct Role {
     pub length: f32,
     /// The number of distinct concepts.
     pub concepts: u32,
+    /// The mean cosine between them.
+    pub cohesion: f32,
+}
+
+impl Role {
+    /// The mean cosine of a vector with the concepts here, less its own if it is one of them.
+    #[inline]
+    pub fn typicality(&self, vector: &Vector, is_member: bool) -> f32 {
+        let own = if is_member { [vector.cosine(vector), 1.0] } else { [0.0; 2] };
+        (vector.cosine(&self.centre) * self.length - own[0]) / (self.concepts as f32 - own[1]).max(1.0)
+    }
 }
 
 pub(in crate::mine) mod parts {

@@ -121,10 +121,13 @@ impl<'a> Describer<'a> {
                 network.resemblance(&tail, network.links_in(HEAD, head.core, relation))[0],
                 network.resemblance(&head, network.links_in(TAIL, tail.core, relation))[0],
             ];
-            let fits = [(HEAD, &head, tails), (TAIL, &tail, heads)].map(|(end, seen, links)| Fit {
-                typicality: network.typicality(end, &seen.vector, relation, !links.is_empty()),
-                repeats: (links.len() as f32 > own)
-                    .then(|| 1.0 - knowledge.roles[relation as usize][end].concepts as f32 / seeds),
+            let fits = [(HEAD, &head, tails), (TAIL, &tail, heads)].map(|(end, seen, links)| {
+                let role = &knowledge.roles[relation as usize][end];
+                Fit {
+                    typicality: role.typicality(&seen.vector, !links.is_empty()),
+                    cohesion: role.cohesion,
+                    repeats: (links.len() as f32 > own).then(|| 1.0 - role.concepts as f32 / seeds),
+                }
             });
             let rising: [f32; RISING] = [
                 tally.graphs,

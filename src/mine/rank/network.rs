@@ -148,12 +148,4 @@ impl<'a> Network<'a> {
             .count();
         [best[0], best.iter().sum::<f32>() / 3.0, sharing as f32]
     }
-
-    /// The mean cosine of an end with the other concepts in its role.
-    #[inline]
-    pub fn typicality(&self, end: usize, vector: &Vector, relation: u32, is_member: bool) -> f32 {
-        let role = &self.knowledge.roles[relation as usize][end];
-        let own = if is_member { [vector.cosine(vector), 1.0] } else { [0.0; 2] };
-        (vector.cosine(&role.centre) * role.length - own[0]) / (role.concepts as f32 - own[1]).max(1.0)
-    }
 }
