@@ -1,23 +1,15 @@
 //! Whether the terms, the tables and the model agree with each other and with the manifest.
 
 use index_format::domains::{NO_ROW, Table, TermId};
-use index_format::{Column, Record};
 
 use crate::{Index, Result};
-
-fn check_count<T: Record>(column: &Column<T>, expected: u64) -> Result<()> {
-    match column.count()? as u64 {
-        found if found == expected => Ok(()),
-        found => Err(column.damaged(format!("expected {expected} records, found {found}")).into()),
-    }
-}
 
 impl Index {
     /// Checks every cross-reference of the parts that GOD reads.
     pub fn verify_domains(&self) -> Result<()> {
         let (parts, described) = (&self.domains, &self.description.domains);
-        check_count(&parts.phrase_records, described.phrases)?;
-        check_count(&parts.verb_records, described.verbs)?;
+        parts.phrase_records.verify(described.phrases as usize)?;
+        parts.verb_records.verify(described.verbs as usize)?;
         for term in (self.description.counts.words as u32..self.term_count() as u32).map(TermId) {
             if self.phrase(self.term_text(term)?)? != Some(term)
                 || self.word_text(self.term_head(term)?).is_err()
@@ -72,12 +64,16 @@ impl Index {
             return Ok(());
         };
         let parts = &self.domains.model;
-        check_count(&parts.rows, self.term_count() as u64)?;
-        check_count(&parts.terms, described.terms)?;
-        check_count(&parts.scales, described.terms)?;
-        check_count(&parts.coarse, described.terms * described.dimensions)?;
-        check_count(&parts.fine, described.terms * described.dimensions.div_ceil(2))?;
-        check_count(&parts.singular_values, described.dimensions)?;
+        let (terms, dimensions) = (described.terms as usize, described.dimensions as usize);
+        parts.rows.verify(self.term_count())?;
+        parts.terms.verify(terms)?;
+        parts.scales.verify(terms)?;
+        parts.singular_values.verify(dimensions)?;
+        if dimensions == 0 && terms > 0 {
+            return Err(parts.singular_values.damaged("the model has terms but no dimension").into());
+        }
+        parts.coarse.verify(terms * dimensions)?;
+        parts.fine.verify(terms * dimensions.div_ceil(2))?;
         let rows = parts.rows.all()?;
         if rows.iter().filter(|&&row| row != NO_ROW).count() as u64 != described.terms {
             return Err(parts.rows.damaged("it names rows that the model lacks").into());
