@@ -8,3 +8,4 @@ mod manual;
 mod mining;
 mod reader;
 mod search;
+mod trust;
