@@ -133,8 +133,15 @@ impl<'a> Graph<'a> {
 
 /// The key that an id stands for: its own 40 hex digits, as in ASER, or else a hash of it.
 pub fn parse_key(id: &str) -> Key {
-    let mut key = [0; 20];
-    hex::decode_to_slice(id, &mut key).map_or_else(|_| hashed_key(id.as_bytes()), |()| Key(key))
+    // No branch on a digit: ids are random, so half of those would be mispredicted.
+    let is_digit = |byte: &u8| byte.is_ascii_digit() | (b'a'..=b'f').contains(&(byte | 0x20));
+    match <&[u8; 40]>::try_from(id.as_bytes()) {
+        Ok(digits) if digits.iter().fold(true, |all, byte| all & is_digit(byte)) => {
+            let values = digits.map(|digit| (digit & 15) + (digit >> 6) * 9);
+            Key(std::array::from_fn(|at| values[2 * at] << 4 | values[2 * at + 1]))
+        }
+        _ => hashed_key(id.as_bytes()),
+    }
 }
 
 fn hashed_key(bytes: &[u8]) -> Key {
@@ -149,4 +156,18 @@ pub fn root(tokens: &[Token]) -> Option<usize> {
     let headless = |token: &Token| token.head().is_none();
     let labelled = tokens.iter().position(|token| headless(token) && token.label == Dep::Root.id());
     labelled.or_else(|| tokens.iter().position(headless))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_is_its_own_key_exactly_when_it_is_hex() {
+        for last in (0..128).map(char::from) {
+            let (id, mut key) = (format!("0123456789abcdefFEDCBA98765432100a1b2c3{last}"), [0; 20]);
+            let plain = hex::decode_to_slice(&id, &mut key).map_or(hashed_key(id.as_bytes()), |()| Key(key));
+            assert_eq!(parse_key(&id), plain);
+        }
+    }
 }

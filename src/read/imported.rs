@@ -13,18 +13,6 @@ pub(super) struct Imported<'a> {
     pub asserted: bool,
 }
 
-/// [`parse_key`], without a branch on each digit: ids are random, so half of those would be mispredicted.
-pub(super) fn key(id: &str) -> Key {
-    let is_digit = |byte: &u8| byte.is_ascii_digit() | (b'a'..=b'f').contains(byte);
-    match <&[u8; 40]>::try_from(id.as_bytes()) {
-        Ok(digits) if digits.iter().fold(true, |all, byte| all & is_digit(byte)) => {
-            let values = digits.map(|digit| (digit & 15) + (digit >> 6) * 9);
-            Key(std::array::from_fn(|at| values[2 * at] << 4 | values[2 * at + 1]))
-        }
-        _ => parse_key(id),
-    }
-}
-
 /// Refuses an eventuality of this many words if it is empty or past the limit.
 pub(super) fn check_length(words: usize) -> Sound<()> {
     match words {
@@ -65,8 +53,11 @@ impl Imported<'_> {
             return Err(Fault::new("bad frequency", format!("expected a count, found {}", self.frequency)));
         }
         let records = start..batch.records.len();
-        let key =
-            if self.id.is_empty() { batch.graph(&records).content_key(self.pattern) } else { key(self.id) };
+        let key = if self.id.is_empty() {
+            batch.graph(&records).content_key(self.pattern)
+        } else {
+            parse_key(self.id)
+        };
         let pattern = batch.lexicon.intern_pattern(self.pattern)?;
         let (imported, asserted) = (self.frequency, self.asserted);
         batch.eventualities.push(Eventuality {
@@ -108,17 +99,4 @@ pub(super) fn add_pair(
 pub(super) fn sense(name: &str) -> Sound<Sense> {
     let exact = Sense::ALL.into_iter().find(|sense| sense.name() == name);
     exact.map_or_else(|| name.parse().map_err(|cause| Fault::new("unknown sense", cause)), Ok)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_fast_key_agrees_with_the_plain_one() {
-        for last in (0..128).map(char::from) {
-            let id = format!("0123456789abcdeffedcba98765432100a1b2c3{last}");
-            assert_eq!(key(&id), parse_key(&id));
-        }
-    }
 }

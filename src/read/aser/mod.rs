@@ -14,11 +14,11 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 
-use super::imported::{Imported, add_pair, key};
+use super::imported::{Imported, add_pair};
 use super::report::{Fault, Sound};
 use super::stream::Stream;
 use super::{Job, Part, ReadOptions, job};
-use crate::graph::Batch;
+use crate::graph::{Batch, parse_key};
 use crate::{Error, Result, Sense};
 
 /// The row ids that a batch spans.
@@ -243,7 +243,7 @@ impl Database {
 
 fn relation(row: &Row<'_>, batch: &mut Batch) -> Sound<()> {
     let weights = Sense::ALL.into_iter().zip(3..).map(|(sense, column)| Ok((sense, number(row, column)?)));
-    add_pair(batch, [key(text(row, 1)?), key(text(row, 2)?)], weights)
+    add_pair(batch, [parse_key(text(row, 1)?), parse_key(text(row, 2)?)], weights)
 }
 
 /// The share of the file that some rows are taken to have.
