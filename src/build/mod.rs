@@ -3,6 +3,7 @@
 //! Only the vocabulary must fit in memory. Whatever grows with the number of graphs has a share of
 //! [`BuildOptions::memory`] and spills beside the index beyond it.
 
+mod disk;
 pub mod domains;
 mod eventualities;
 mod graphs;
@@ -19,7 +20,7 @@ use index_format::{Draft, FolderWriter};
 
 use crate::graph::{GraphId, Lexicon};
 use crate::index::{Counts, Description, chunks};
-use crate::read::{Input, ReadOptions, read};
+use crate::read::{Input, Listing, ReadOptions};
 use crate::{Error, Index, Kind, Memory, Progress, Result, extract};
 
 /// How to build an index.
@@ -93,7 +94,9 @@ fn store_inputs(
 ) -> Result<(Lexicon, Description)> {
     let mut writer = GraphWriter::new(folder, options.memory.bytes())?;
     let prepare = |mut batch| extract::complete(&mut batch).map(|()| batch);
-    let sources = read(inputs, &options.read, progress, prepare, |batch| writer.add(batch))?;
+    let listing = Listing::new(inputs, progress)?;
+    disk::announce(listing.index_bytes(), folder.path(), options, progress);
+    let sources = listing.read(&options.read, progress, prepare, |batch| writer.add(batch))?;
     let (lexicon, counts) = finish(writer, folder, progress)?;
     if counts.sentences + counts.eventualities == 0 {
         return Err(Error::Invalid(

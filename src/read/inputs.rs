@@ -20,6 +20,8 @@ pub(super) enum Entry {
     File {
         path: PathBuf,
         bytes: u64,
+        /// Roughly what it adds to an index.
+        index_bytes: u64,
     },
     /// What can be read only once.
     Stream(Input),
@@ -92,10 +94,19 @@ fn is_index(folder: &Path) -> bool {
 
 /// A regular file, checked now so that a wrong one stops the build before its first hour.
 fn file(path: PathBuf, bytes: u64) -> Result<Entry> {
-    if let Content::Sqlite = Content::expected(&mut open(&path)?.0)? {
+    let mut stream = open(&path)?.0;
+    let content = Content::expected(&mut stream)?;
+    if let Content::Sqlite = content {
         aser::Database::open(&path)?;
     }
-    Ok(Entry::File { path, bytes })
+    // Bytes of index for a byte of the file, as measured on English text and on ASER-shaped data.
+    let ratio = match (content, stream.packed) {
+        (Content::Conllu(_), false) => 0.75,
+        (Content::Conllu(_), true) => 5.0,
+        (Content::JsonLines, false) | (Content::Sqlite, _) => 0.2,
+        (Content::JsonLines, true) => 2.0,
+    };
+    Ok(Entry::File { path, bytes, index_bytes: (bytes as f64 * ratio) as u64 })
 }
 
 /// Finds the corpus files under a folder, in the order of their names.
@@ -208,10 +219,19 @@ impl Entry {
         }
     }
 
+    /// Roughly what it adds to an index. A stream's size is not known, and counts as 0.
+    pub fn index_bytes(&self) -> u64 {
+        match self {
+            Self::File { index_bytes, .. } => *index_bytes,
+            Self::Stream(_) => 0,
+            Self::Index(index) => index.folder().files().values().map(|file| file.bytes).sum(),
+        }
+    }
+
     pub fn jobs(self, options: &ReadOptions) -> Result<Jobs> {
         let (mut stream, file) = match self {
             Self::Index(index) => return Ok(replay::jobs(index)),
-            Self::File { path, bytes } => (open(&path)?.0, Some((path, bytes))),
+            Self::File { path, bytes, .. } => (open(&path)?.0, Some((path, bytes))),
             Self::Stream(Input::Path(path)) => (open(&path)?.0, None),
             Self::Stream(Input::Stream { name, bytes }) => (Stream::open(name, bytes)?, None),
         };

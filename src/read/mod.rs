@@ -109,34 +109,58 @@ pub fn read<T: Send>(
     options: &ReadOptions,
     progress: &dyn Progress,
     prepare: impl Fn(Batch) -> Result<T> + Sync,
-    mut sink: impl FnMut(T) -> Result<()> + Send,
+    sink: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<Vec<SourceFile>> {
-    let entries = inputs::list(inputs, progress)?;
-    progress.stage("reading", entries.iter().map(inputs::Entry::bytes).sum());
-    let names = entries.iter().take(3).map(inputs::Entry::name).collect::<Vec<_>>().join(", ");
-    let jobs = entries.into_iter().flat_map(|entry| -> Jobs {
-        entry.jobs(options).unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
-    });
-    let work = |job: Job| {
-        let part = job()?;
-        let is_empty = part.is_empty();
-        let Part { batch, report, progress: bytes } = part;
-        let graphs = batch.sentences.len() + batch.eventualities.len();
-        let prepared = (!is_empty).then(|| prepare(batch)).transpose()?;
-        progress.advance(bytes)?;
-        Ok((prepared, graphs, report))
-    };
-    let (mut all, mut total) = (Report::default(), 0);
-    in_order(jobs, work, |(prepared, graphs, report)| {
-        all.extend(report);
-        total += graphs;
-        prepared.map_or(Ok(()), &mut sink)
-    })?;
-    all.tell(progress);
-    if total == 0 {
-        let cause =
-            "no sentence and no eventuality could be read. Pairs need their eventualities as an input too";
-        return Err(Error::input(names, None, cause));
+    Listing::new(inputs, progress)?.read(options, progress, prepare, sink)
+}
+
+/// Inputs that are found and checked, and not yet read.
+pub(crate) struct Listing(Vec<inputs::Entry>);
+
+impl Listing {
+    pub fn new(inputs: Vec<Input>, progress: &dyn Progress) -> Result<Self> {
+        inputs::list(inputs, progress).map(Self)
     }
-    Ok(all.sources)
+
+    /// Roughly the size of their index, leaving out streams.
+    pub fn index_bytes(&self) -> u64 {
+        self.0.iter().map(inputs::Entry::index_bytes).sum()
+    }
+
+    /// See [`read`].
+    pub fn read<T: Send>(
+        self,
+        options: &ReadOptions,
+        progress: &dyn Progress,
+        prepare: impl Fn(Batch) -> Result<T> + Sync,
+        mut sink: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<Vec<SourceFile>> {
+        let Self(entries) = self;
+        progress.stage("reading", entries.iter().map(inputs::Entry::bytes).sum());
+        let names = entries.iter().take(3).map(inputs::Entry::name).collect::<Vec<_>>().join(", ");
+        let jobs = entries.into_iter().flat_map(|entry| -> Jobs {
+            entry.jobs(options).unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
+        });
+        let work = |job: Job| {
+            let part = job()?;
+            let is_empty = part.is_empty();
+            let Part { batch, report, progress: bytes } = part;
+            let graphs = batch.sentences.len() + batch.eventualities.len();
+            let prepared = (!is_empty).then(|| prepare(batch)).transpose()?;
+            progress.advance(bytes)?;
+            Ok((prepared, graphs, report))
+        };
+        let (mut all, mut total) = (Report::default(), 0);
+        in_order(jobs, work, |(prepared, graphs, report)| {
+            all.extend(report);
+            total += graphs;
+            prepared.map_or(Ok(()), &mut sink)
+        })?;
+        all.tell(progress);
+        if total == 0 {
+            let cause = "no sentence and no eventuality could be read. Pairs need their eventualities as an input too";
+            return Err(Error::input(names, None, cause));
+        }
+        Ok(all.sources)
+    }
 }
