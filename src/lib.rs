@@ -2,7 +2,12 @@
 
 #![warn(missing_docs)]
 
+// `cli` names the library as any other program would.
+extern crate self as aserdex;
+
 pub mod build;
+#[doc(hidden)]
+pub mod cli;
 mod error;
 pub mod extract;
 pub mod god;

@@ -14,9 +14,9 @@ mod search;
 mod terminal;
 mod tuples;
 
+use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 
 use aserdex::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -107,19 +107,20 @@ fn allow_huge_pages(allowed: bool) {
     }
 }
 
-pub fn main() -> ExitCode {
+/// Runs a command line and returns its exit status, for the binary and for the Python package's command.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     allow_huge_pages(false);
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments);
     allow_huge_pages(!matches!(
         cli.command,
         Command::Info(_) | Command::Find(_) | Command::Search(_) | Command::God(_)
     ));
     match run(cli) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Ok(()) => 0,
+        Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {
             terminal::say(format_args!("error: {error}"));
-            ExitCode::from(if matches!(error, Error::Interrupted) { 130 } else { 1 })
+            if matches!(error, Error::Interrupted) { 130 } else { 1 }
         }
     }
 }
