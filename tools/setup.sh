@@ -83,9 +83,23 @@ python_env() {
   export VIRTUAL_ENV=$prefix PATH=$prefix/bin:$PATH
 }
 
+# Builds the extension module in the dev profile, and makes `import aserdex` find the checkout's package.
+develop_python() {
+  local suffix=so
+  [[ $(uname) != Darwin ]] || suffix=dylib
+  # The selection of `cargo test --workspace`, so that every dependency is compiled already.
+  cargo build --locked --workspace --all-targets
+  ln -sf "$(cd "${CARGO_TARGET_DIR:-$root/target}" && pwd)/debug/lib_native.$suffix" \
+    "$root/tools/python/aserdex/_native.abi3.so"
+  export PYTHONPATH=$root/tools/python
+}
+
 check_python() (
-  python_env lint ruff mypy
+  develop_python
+  python_env checks ruff mypy pytest numpy pandas
   ruff check .
   ruff format --check .
   mypy
+  python3 -m mypy.stubtest --mypy-config-file mypy.ini aserdex._native
+  pytest -q tools/python/tests
 )
