@@ -9,6 +9,7 @@ use aserdex::query::search::Search as Planned;
 use aserdex::render::export::{ExportFormat, record};
 use aserdex::render::pictures::{Arcs, arcs_svg};
 use aserdex::{Index, Kind, Result};
+use itertools::Itertools;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -82,13 +83,11 @@ impl Find {
                 call.run(py, Pace::Brief, || count_all(&resolve()?))?.into_bound_py_any(py)?
             } else {
                 let queries = call.run(py, Pace::Brief, resolve)?;
-                let answers = queries.iter().zip(texts).flat_map(|(resolved, query)| {
-                    let (found, error) = resolved
-                        .found()
-                        .map_or_else(|error| (None, Some(error)), |found| (Some(found), None));
-                    let records = found.into_iter().flatten().take(self.limit.unwrap_or(usize::MAX));
-                    records.chain(error.map(Err)).map(move |record| Ok(Answer { record: record?, query }))
+                let listings = queries.iter().zip(texts).map(|(resolved, query)| {
+                    let records = resolved.found()?.take(self.limit.unwrap_or(usize::MAX));
+                    Ok(records.map_ok(move |record| Answer { record, query }))
                 });
+                let answers = listings.flatten_ok().map(Result::flatten);
                 call.list(py, Pace::Serial, None, answers)?
             };
             all.call_method1("extend", (answers,))?;

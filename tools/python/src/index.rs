@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
+use aserdex::Progress;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple, PyType};
 use pythonize::pythonize;
@@ -55,12 +56,12 @@ impl Index {
 
     /// Check every byte and cross-reference, and return how many `files` and `bytes` there are.
     ///
-    /// Each fault is logged, and the first is raised, as a DamagedError where the content is wrong.
+    /// The first fault is raised, as a DamagedError where the content is wrong. Any others are logged.
     fn verify<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let call = Call::job(py, None)?;
         let (files, bytes) = call.run(py, Pace::Long, || {
             let verdict = self.0.verify(&call)?;
-            verdict.damage.iter().for_each(|fault| aserdex::Progress::note(&call, &fault.to_string()));
+            verdict.damage.iter().skip(1).for_each(|fault| call.note(&fault.to_string()));
             verdict.damage.into_iter().next().map_or(Ok((verdict.files as u64, verdict.bytes)), Err)
         })?;
         [("files", files), ("bytes", bytes)].into_py_dict(py)

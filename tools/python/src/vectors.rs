@@ -140,8 +140,8 @@ impl Vectors {
         Ok(self.shape(py)?.0)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&Py<Index>, &str))> {
-        Ok((py.import("builtins")?.getattr("getattr")?, (&self.0, "vectors")))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        (py.import("builtins")?.getattr("getattr")?, (&self.0, "vectors")).into_pyobject(py)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
