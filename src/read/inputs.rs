@@ -173,7 +173,8 @@ fn folder(path: &Path, progress: &dyn Progress) -> Result<Vec<Entry>> {
     }
     if walk.entries.is_empty() {
         let cause = "this folder holds no CoNLL-U, graph JSON Lines or ASER database. An index inside a \
-                     folder must be named itself, and plain text must be parsed first";
+                     folder must be named itself, and plain text must be parsed first: \
+                     python -m aserdex.parse FILES | aserdex build - -o INDEX";
         return Err(Error::input(path.display(), None, cause));
     }
     Ok(walk.entries)
