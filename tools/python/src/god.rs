@@ -7,10 +7,11 @@ use aserdex::index::Evidence;
 use aserdex::render::pictures::{Picture, relations_svg, write_relations};
 use aserdex::{Index, Progress, Result};
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyType;
+use pyo3::types::{PyString, PyType};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -122,6 +123,9 @@ pub fn similarity<'py>(
     if let Some(right) = right {
         let pair = similarities.between(left.extract()?, right);
         return pair.map_err(|error| exception(py, error))?.similarity.into_bound_py_any(py);
+    }
+    if left.is_instance_of::<PyString>() {
+        return Err(PyTypeError::new_err("pass two terms, or an iterable of pairs"));
     }
     let pairs: Vec<[PyBackedStr; 2]> =
         left.try_iter()?.map(|pair| pair?.extract()).collect::<PyResult<_>>()?;

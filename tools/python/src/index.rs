@@ -232,7 +232,7 @@ impl Index {
         output: Option<PathBuf>,
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
-        parse::<Mine>(py, options)?.run(py, &self.0, (seeds, model), output)
+        Mine::parse(py, options, model.is_some())?.run(py, &self.0, (seeds, model), output)
     }
 
     fn __fspath__(&self) -> &OsStr {

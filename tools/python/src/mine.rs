@@ -8,12 +8,13 @@ use aserdex::render::Rows;
 use aserdex::{Index, Progress};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyType};
+use pyo3::types::{PyDict, PyIterator, PyType};
 use pythonize::pythonize;
 
 use crate::call::{Call, Pace, Warn};
 use crate::errors::usage_error;
 use crate::files::{self, ROW_FORMATS, format_of};
+use crate::options::{first_of, options};
 use crate::tuples::TupleFile;
 
 /// Learnt patterns with their ranker, for `Index.mine` on any index. Iterating gives the patterns.
@@ -102,6 +103,19 @@ pub struct Mine {
 }
 
 impl Mine {
+    /// A model is learnt already, so beside one the options of learning would do nothing.
+    pub fn parse(py: Python<'_>, keywords: Option<&Bound<'_, PyDict>>, has_model: bool) -> PyResult<Self> {
+        if has_model
+            && let Some(keyword) = first_of::<LearnOptions>(keywords, &["exact", "memory", "method"])?
+        {
+            return Err(usage_error(
+                py,
+                format!("{keyword}= is for learning, so it needs seeds= and not model="),
+            ));
+        }
+        options(py, keywords)
+    }
+
     pub fn run<'py>(
         self,
         py: Python<'py>,
@@ -120,12 +134,6 @@ impl Mine {
         let model = match (seeds, model) {
             (Some(seeds), None) => {
                 Bound::new(py, Learn { force: false, threads, options: learning }.run(index, seeds, None)?)?
-            }
-            (None, Some(_)) if learning.labels.is_some() || learning.relations.is_some() => {
-                return Err(usage_error(
-                    py,
-                    "labels= and relations= choose what is learnt, so they need seeds=",
-                ));
             }
             (None, Some(model)) => match model.cast::<Model>() {
                 Ok(model) => model.clone(),

@@ -7,9 +7,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Command};
+use itertools::Itertools;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PySet, PyString, PyTuple};
 
 use crate::errors::usage_error;
 
@@ -54,23 +55,39 @@ pub fn options<T: Args + Clone + 'static>(
         if parsed.len() == REMEMBERED {
             parsed.clear();
         }
-        parsed.extend(
-            options.iter().cloned().zip([given]).map(|(options, given)| (given, Box::new(options) as _)),
-        );
+        if let Ok(options) = &options {
+            parsed.insert(given, Box::new(options.clone()));
+        }
         Ok::<_, PyErr>(options)
     })?;
     parsed.map_err(|error| {
         let text = error.render().to_string();
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-        usage_error(py, cause.split_whitespace().collect::<Vec<_>>().join(" "))
+        usage_error(py, cause.split_whitespace().join(" "))
     })
+}
+
+/// The first of the keywords that is an option of `T`, has a value, and is not among `allowed`.
+pub fn first_of<T: Args>(keywords: Option<&Bound<'_, PyDict>>, allowed: &[&str]) -> PyResult<Option<String>> {
+    let command = T::augment_args(Command::new(""));
+    let is_option =
+        |keyword: &String| names(&command).any(|name| name == *keyword) && !allowed.contains(&&**keyword);
+    Ok(given(keywords)?.into_iter().map(|(keyword, _)| keyword).find(is_option))
+}
+
+/// A command's options, as keywords.
+fn names(command: &Command) -> impl Iterator<Item = String> {
+    command.get_arguments().filter_map(clap::Arg::get_long).map(|long| long.replace('-', "_"))
 }
 
 fn given(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Given> {
     let mut given = Vec::new();
     for (keyword, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
         let keyword: String = keyword.extract()?;
-        if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        if value.is_instance_of::<PyList>()
+            || value.is_instance_of::<PyTuple>()
+            || value.is_instance_of::<PySet>()
+        {
             for item in value.try_iter()? {
                 given.push((keyword.clone(), Value::new(&item?)?));
             }
@@ -83,12 +100,12 @@ fn given(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Given> {
 
 impl Value {
     fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if value.is_instance_of::<PyBool>() {
-            return value.is_truthy().map(Self::Switch);
-        }
         let is_plain = value.is_instance_of::<PyString>()
-            || value.is_instance_of::<PyInt>()
+            || value.is_exact_instance_of::<PyInt>()
             || value.is_instance_of::<PyFloat>();
+        if !is_plain && let Ok(is_on) = value.extract() {
+            return Ok(Self::Switch(is_on));
+        }
         if !is_plain && let Ok(path) = value.extract::<PathBuf>() {
             return Ok(Self::Text(path.into()));
         }
@@ -97,12 +114,11 @@ impl Value {
 }
 
 fn command_line(command: &Command, given: &Given) -> PyResult<Vec<OsString>> {
-    let names = || command.get_arguments().filter_map(clap::Arg::get_long);
     let mut line = Vec::new();
     for (keyword, value) in given {
         let long = keyword.replace('_', "-");
-        if !names().any(|name| name == long) {
-            let known = names().map(|name| name.replace('-', "_")).collect::<Vec<_>>().join(", ");
+        if !names(command).any(|name| name == *keyword) {
+            let known = names(command).join(", ");
             return Err(PyTypeError::new_err(format!(
                 "unexpected keyword argument '{keyword}'. The options are: {known}"
             )));

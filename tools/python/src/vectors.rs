@@ -10,7 +10,7 @@ use pyo3::types::{IntoPyDict, PyByteArray, PyDict, PyTuple};
 use zerocopy::IntoBytes;
 
 use crate::call::{Call, Pace, Warn};
-use crate::errors::exception;
+use crate::errors::{exception, usage_error};
 use crate::index::Index;
 
 /// The vectors of the domain model: one row of unit length for each of `terms`.
@@ -126,6 +126,19 @@ impl Vectors {
             Ok(values)
         })?;
         floats(py, &values)?.call_method1("reshape", (shape,))
+    }
+
+    #[pyo3(signature = (dtype = None, copy = None))]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<&Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        if copy == Some(false) {
+            return Err(usage_error(py, "floats are decoded, so they are a copy. `coarse` is a view"));
+        }
+        py.import("numpy")?.call_method1("asarray", (self.to_numpy(py)?, dtype))
     }
 
     fn __getitem__<'py>(&self, py: Python<'py>, term: &str) -> PyResult<Bound<'py, PyAny>> {

@@ -87,6 +87,12 @@ def test_single_values(index: aserdex.Index) -> None:
     assert index.similarity("lava", "zzz") is None
 
 
+def test_options_may_be_numpy_values_and_sets(index: Any) -> None:
+    assert index.find("bees", exact=np.True_) == []
+    assert len(index.find("bees", exact=np.False_, limit=np.int64(2))) == 2
+    assert index.related(CLAUSE, sense={"Contrast", "Co_Occurrence"}) == index.related(CLAUSE)
+
+
 def test_extract() -> None:
     expected = printed("extract", CORPUS, "--kind", "pair", "--limit", 30)
     assert aserdex.extract([CORPUS], kind="pair", limit=30) == expected

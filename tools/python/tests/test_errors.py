@@ -29,6 +29,13 @@ import aserdex
         (lambda index: index.find("bee", limit=-1), aserdex.UsageError, "limit"),
         (lambda index: index.god("bee", threshold=2), aserdex.UsageError, "-1 to 1"),
         (lambda index: index.search("pattern {"), aserdex.RequestError, "column 10"),
+        (lambda index: index.similarity("bee"), TypeError, "two terms"),
+        (lambda index: index.mine(model="m", relations="IsA"), aserdex.UsageError, "needs seeds="),
+        (
+            lambda _: aserdex.build(CORPUS.parents[2] / "docs", "new.idx"),
+            aserdex.InputError,
+            r"aserdex\.parse",
+        ),
         (lambda index: index.mine(), TypeError, "seeds= or model="),
         (lambda index: index.mine([{"head": "bee"}]), aserdex.InputError, "seeds:1"),
         (lambda index: index.export("graphs.xml"), aserdex.UsageError, r"\.conllu"),

@@ -32,6 +32,7 @@ def test_floats_follow_the_format(index: aserdex.Index) -> None:
     assert (
         floats == (16 * vectors.coarse.astype("float32") + fine) * vectors.scales[:, None]
     ).all()
+    assert np.array_equal(np.asarray(vectors, dtype=float), floats)
     assert np.linalg.norm(floats, axis=1) == pytest.approx(1, abs=1e-3)
     assert all(
         (vectors[term] == row).all() for term, row in zip(vectors.terms, floats, strict=True)
