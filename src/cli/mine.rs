@@ -13,13 +13,13 @@ use super::terminal::Bar;
 pub enum Command {
     /// Learn patterns and a ranker from seed tuples
     #[command(after_help = "Example:\n  aserdex learn corpus.idx --seeds seeds.tsv -o model")]
-    Learn(Learn),
+    Learn(Box<Learn>),
     /// Mine ranked commonsense tuples
     #[command(mut_args = also(&[Format::Conceptnet, Format::Turtle]))]
     #[command(
         after_help = "Examples:\n  aserdex mine corpus.idx --seeds seeds.tsv -o tuples.tsv\n  aserdex mine corpus.idx --model model --head dog --evidence 3"
     )]
-    Mine(Mine),
+    Mine(Box<Mine>),
 }
 
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub struct Mine {
     #[arg(long = "seeds", value_name = "FILE", required_unless_present = "model")]
     file: Option<PathBuf>,
     /// Apply a model that `learn` saved
-    #[arg(long, conflicts_with_all = ["file", "labels", "relations"])]
+    #[arg(long, conflicts_with_all = ["file", "labels", "relations", "ranker", "NeuralOptions"])]
     model: Option<PathBuf>,
     #[command(flatten)]
     options: MineOptions,

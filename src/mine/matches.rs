@@ -244,7 +244,9 @@ impl<'a> Finder<'a> {
         };
         let words = places.iter().map(word).collect::<Result<SmallVec<[_; 4]>>>()?;
         let concept = Concept::new(words).expect("a shape has one to four nodes at each end");
-        Ok(Mention { concept, covers: 0, known: self.vocabulary.known(concept, &self.knowledge)?, form: 0 })
+        let bit = |&at: &u16| Positions::checked_shl(1, at.into());
+        let covers = places.iter().filter_map(bit).fold(0, |covers, bit| covers | bit);
+        Ok(Mention { concept, covers, known: self.vocabulary.known(concept, &self.knowledge)?, form: 0 })
     }
 
     /// Reports each head and tail that grow from a match and leave its other words alone.
@@ -274,8 +276,9 @@ impl<'a> Finder<'a> {
                 ))
             }
             _ => {
-                mentions.all.push(self.spelt_out(graph, shape, end, bound)?);
-                Ok::<_, crate::Error>((mentions.all.len() - 1..mentions.all.len(), all))
+                let mention = self.spelt_out(graph, shape, end, bound)?;
+                mentions.all.push(mention);
+                Ok::<_, crate::Error>((mentions.all.len() - 1..mentions.all.len(), all & !mention.covers))
             }
         };
         let ((heads, not_head), (tails, not_tail)) = (grow(HEAD)?, grow(TAIL)?);

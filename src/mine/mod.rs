@@ -14,6 +14,7 @@ mod lookup;
 mod matches;
 mod mentions;
 mod model;
+pub mod neural;
 mod phrase;
 mod rank;
 mod run;

@@ -1,7 +1,7 @@
 //! Applies a model to an index: all of it, or the graphs of one head or tail.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use indicatif::HumanCount;
@@ -69,6 +69,9 @@ pub struct MineOptions {
     /// Keep the best N tuples, or the best N%
     #[arg(long, value_name = "N[%]")]
     pub top: Option<Top>,
+    /// With a neural model, rerank the first N tuples; 0 for none [default: as many as it was trained for]
+    #[arg(long, value_name = "N")]
+    pub rerank: Option<usize>,
     /// Show up to N supporting sentences for each tuple, with their patterns
     #[arg(long, default_value_t = 0, hide_default_value = true, value_name = "N")]
     pub evidence: usize,
@@ -92,11 +95,11 @@ pub struct Tuple<'a> {
     pub relation: &'a str,
     /// The lemmas of its tail.
     pub tail: String,
-    /// From 0 to 1; by the paper's method, its support.
+    /// From 0 to 1; by the paper's method without a neural ranker, its support.
     pub score: f64,
     /// The frequencies of the graphs that support it, added up.
     pub support: f64,
-    /// Whether it is one of the seeds. Its score does not know that.
+    /// Whether it is one of the seeds. The fast ranker's score does not know that.
     pub seed: bool,
     /// Its best support, if that was asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -139,6 +142,13 @@ impl From<Scored> for Ranked {
     }
 }
 
+impl From<Ranked> for Scored {
+    fn from(Ranked { rank, head, relation, tail, is_seed, support }: Ranked) -> Self {
+        let (score, support) = (f64::from_bits(!rank), f64::from_bits(support));
+        Self { ends: [head, tail], relation, score, support, is_seed: is_seed == 1 }
+    }
+}
+
 /// Mined tuples, best first.
 pub struct Tuples<'a> {
     miner: Miner<'a>,
@@ -177,6 +187,11 @@ pub fn mine<'a>(
     if min_score.is_nan() || min_score > 1.0 && model.method() == Method::Default {
         return Err(Error::Invalid(format!("--min-score {min_score} keeps nothing: scores run from 0 to 1")));
     }
+    let (reranked, floor) = match options.rerank {
+        Some(0) => (0, 0.0),
+        Some(count) => model.reranker().map(|_| (count, 0.0))?,
+        None => model.reranker.as_ref().map_or((0, 0.0), |reranker| reranker.reach()),
+    };
     let miner = Miner::new(index, model)?;
     let focus = Focus::of_phrases(&miner, [&options.head, &options.tail], options.exact, progress)?;
     let tasks = match focus {
@@ -186,34 +201,19 @@ pub fn mine<'a>(
 
     let (scratch, memory) =
         (options.scratch.clone().unwrap_or_else(std::env::temp_dir), options.memory.bytes());
-    let (mut matches, mut ranked) =
-        (Sorter::new(&scratch, memory / 5 * 2), Sorter::new(&scratch, memory / 3));
-    progress.stage("applying patterns", Some(tasks.len() as u64));
-    miner.collect(
-        &tasks,
-        &mut matches,
-        |found, _| focus.is_some_and(|focus| focus.holds(found)),
-        progress,
-    )?;
-    let mut candidates = 0;
-    by_tuple(
-        matches,
-        "ranking",
-        progress,
-        |matches| miner.score(matches),
-        |scored| {
-            let wanted = scored.into_iter().filter(|scored| {
-                relation.is_none_or(|relation| scored.relation == relation)
-                    && !(options.novel && scored.is_seed)
-            });
-            ranked.extend(
-                wanted
-                    .inspect(|_| candidates += 1)
-                    .filter(|scored| scored.score >= min_score)
-                    .map(Ranked::from),
-            )
-        },
-    )?;
+    let least = if reranked > 0 { min_score.min(floor) } else { min_score };
+    let is_wanted = |scored: &Scored| {
+        relation.is_none_or(|relation| scored.relation == relation) && !(options.novel && scored.is_seed)
+    };
+    let holds = |found: &Match| focus.is_some_and(|focus| focus.holds(found));
+    let (mut ranked, candidates) =
+        rank(&miner, &tasks, holds, (is_wanted, least), (&scratch, memory), progress)?;
+    if reranked > 0 {
+        let fast = std::mem::replace(&mut ranked, Sorter::new(&scratch, memory / 3)).finish()?;
+        let mut sink =
+            |scored: Scored| if scored.score >= min_score { ranked.push(scored.into()) } else { Ok(()) };
+        rerank(&miner, &tasks, fast, (reranked, floor), &mut sink, progress)?;
+    }
 
     if cuts_by_default && ranked.count() < candidates {
         let (kept, all) = (HumanCount(ranked.count() as u64), HumanCount(candidates as u64));
@@ -225,6 +225,70 @@ pub fn mine<'a>(
         Some(Top::Percent(share)) => (ranked.count() as f64 * share / 100.0).ceil() as usize,
     };
     Ok(Tuples { miner, ranked: ranked.finish()?.take(kept), evidence: options.evidence })
+}
+
+/// The fast ranker's `wanted` tuples that score `least` or more, and the number that were wanted.
+fn rank(
+    miner: &Miner<'_>,
+    tasks: &[Task],
+    holds: impl Fn(&Match) -> bool + Sync,
+    (is_wanted, least): (impl Fn(&Scored) -> bool + Sync, f64),
+    (scratch, memory): (&Path, usize),
+    progress: &dyn Progress,
+) -> Result<(Sorter<Ranked>, usize)> {
+    let (mut matches, mut ranked) = (Sorter::new(scratch, memory / 5 * 2), Sorter::new(scratch, memory / 3));
+    progress.stage("applying patterns", Some(tasks.len() as u64));
+    miner.collect(tasks, &mut matches, |found, _| holds(found), progress)?;
+    let mut candidates = 0;
+    let keep = |scored: Vec<Scored>| {
+        let wanted = scored.into_iter().filter(&is_wanted).inspect(|_| candidates += 1);
+        ranked.extend(wanted.filter(|scored| scored.score >= least).map(Ranked::from))
+    };
+    by_tuple(matches, "ranking", progress, |matches| miner.score(matches), keep)?;
+    Ok((ranked, candidates))
+}
+
+/// The fast ranker's best `count` tuples.
+#[cfg(feature = "neural")]
+pub(super) fn first_tuples(
+    miner: &Miner<'_>,
+    count: usize,
+    scratch: &Path,
+    memory: Memory,
+    progress: &dyn Progress,
+) -> Result<Vec<Scored>> {
+    let (tasks, all) = (Task::all(miner.index), (|_: &Scored| true, 0.0));
+    let (ranked, _) = rank(miner, &tasks, |_| true, all, (scratch, memory.bytes()), progress)?;
+    ranked.finish()?.take(count).map_ok(Scored::from).collect()
+}
+
+/// Hands on a ranked list, with neural scores for its first `count` tuples that score `floor` or more.
+fn rerank(
+    miner: &Miner<'_>,
+    tasks: &[Task],
+    fast: Sorted<Ranked>,
+    (mut count, floor): (usize, f64),
+    sink: &mut dyn FnMut(Scored) -> Result<()>,
+    progress: &dyn Progress,
+) -> Result<()> {
+    /// The tuples that share a pass over the graphs, and whose graphs are in memory together.
+    const AT_A_TIME: usize = 200_000;
+    let mut fast = fast.map_ok(Scored::from).peekable();
+    loop {
+        let reached = fast.peeking_take_while(|next| next.as_ref().is_ok_and(|next| next.score >= floor));
+        let mut tuples: Vec<_> = reached.take(count.min(AT_A_TIME)).try_collect()?;
+        if tuples.is_empty() {
+            break;
+        }
+        count -= tuples.len();
+        miner.model.reranker()?.rerank(miner, tasks, &mut tuples, progress)?;
+        tuples.into_iter().try_for_each(&mut *sink)?;
+    }
+    // Support is on no scale with a probability.
+    let kept = if miner.model.method() == Method::Paper { 0.0 } else { 1.0 };
+    fast.try_for_each(|scored| {
+        scored.and_then(|scored| sink(Scored { score: scored.score * kept, ..scored }))
+    })
 }
 
 impl<'a> Iterator for Tuples<'a> {

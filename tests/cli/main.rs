@@ -6,6 +6,7 @@ mod harness;
 mod index;
 mod manual;
 mod mining;
+mod neural;
 mod reader;
 mod search;
 mod trust;

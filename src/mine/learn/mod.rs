@@ -21,6 +21,7 @@ use super::Method;
 use super::concept::{HEAD, MAX_CONCEPT_WORDS, TAIL};
 use super::gate::Gate;
 use super::model::{Description, Model, Pattern, RelationName, Staging, StoredKnowledge, TABLES};
+use super::neural::{Learner, NeuralOptions, Ranker};
 use super::phrase::Lemmatiser;
 use super::rank::scale::Scale;
 use super::seeds::{Seed, Seeds, UnmatchedSeed};
@@ -46,6 +47,12 @@ pub struct LearnOptions {
     /// Memory to work in; the rest spills to disk
     #[arg(long, default_value_t, value_name = "SIZE")]
     pub memory: Memory,
+    /// Whether to add the paper's neural ranker, which downloads an encoder
+    #[arg(long, default_value = "fast", ignore_case = true)]
+    pub ranker: Ranker,
+    /// How to train that.
+    #[command(flatten)]
+    pub neural: NeuralOptions,
 }
 
 /// Where a model is to be saved.
@@ -118,15 +125,21 @@ fn learn_into(
     progress: &dyn Progress,
 ) -> Result<Learnt> {
     let is_default = options.method == Method::Default;
-    if !is_default && options.labels.is_some() {
-        return Err(Error::Invalid(
-            "--labels trains the default method's ranker, and --method paper has none".into(),
-        ));
-    }
+    let learner = match options.ranker {
+        Ranker::Neural => Some(Learner::prepare(options, progress)?),
+        Ranker::Fast if options.neural != NeuralOptions::default() => {
+            return Err(Error::Invalid("the neural ranker's options need --ranker neural".into()));
+        }
+        Ranker::Fast if !is_default && options.labels.is_some() => {
+            let cause = "--labels trains a ranker, and --method paper has none without --ranker neural";
+            return Err(Error::Invalid(cause.into()));
+        }
+        Ranker::Fast => None,
+    };
     let lemmatiser = Lemmatiser { index, exact: options.exact, generalise: is_default };
     let seeds = Seeds::read(
         path,
-        options.labels.as_deref(),
+        options.labels.as_deref().filter(|_| is_default),
         &TupleOptions { relations: options.relations.clone() },
         lemmatiser,
         progress,
@@ -169,6 +182,8 @@ fn learn_into(
         }
         (model.trees, model.description.scale) = (ranker.trees, ranker.scale);
     }
+    model.reranker =
+        learner.map(|learner| learner.learn(index, &model, tables, options, progress)).transpose()?;
     Ok(Learnt { model, unmatched })
 }
 

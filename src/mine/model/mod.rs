@@ -20,6 +20,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Method;
 use super::gate::Gate;
+use super::neural::Reranker;
 use super::rank::scale::Scale;
 use crate::{Error, Result};
 
@@ -48,6 +49,7 @@ pub struct Model {
     pub(super) shapes: Vec<Shape>,
     pub(super) knowledge: StoredKnowledge,
     pub(super) trees: Vec<forest::Tree>,
+    pub(super) reranker: Option<Reranker>,
 }
 
 impl Model {
@@ -72,6 +74,7 @@ impl Model {
         let text = fs::read(&path).map_err(Error::io(&path))?;
         let mut model = Self::assemble(description, &tables, &path, &text)?;
         model.trees = tables.open(TREES).all()?.to_vec();
+        model.reranker = Reranker::open(&tables)?;
         Ok(model)
     }
 
@@ -96,7 +99,14 @@ impl Model {
         }
         let knowledge = StoredKnowledge::open(tables);
         knowledge.view()?;
-        Ok(Self { description, patterns, shapes: gatherer.finish(), knowledge, trees: Vec::new() })
+        Ok(Self {
+            description,
+            patterns,
+            shapes: gatherer.finish(),
+            knowledge,
+            trees: Vec::new(),
+            reranker: None,
+        })
     }
 
     /// Completes the folder that `tables` is in.
@@ -109,6 +119,12 @@ impl Model {
         let files = tables.sync()?.files().clone();
         Ok(Manifest { generation: TABLES.to_owned(), description: &self.description, files }
             .write(directory)?)
+    }
+
+    /// Its neural ranker, for a call that needs one.
+    pub(super) fn reranker(&self) -> Result<&Reranker> {
+        let cause = "the model has no neural ranker to rerank with. Learn it with --ranker neural";
+        self.reranker.as_ref().ok_or_else(|| Error::Invalid(cause.into()))
     }
 
     /// The method that learnt it.
