@@ -203,7 +203,7 @@ impl Index {
     /// Learn a Model from seed tuples, and save it in the directory `output` if that is given.
     ///
     /// `seeds` is a file, (relation, head, tail) tuples, records with those fields, or a DataFrame.
-    /// The options are those of `aserdex learn`, such as `method`, `labels`, `relations` and `force`.
+    /// The options are those of `aserdex learn`, such as `method`, `labels`, `ranker` and `force`.
     ///
     ///     model = index.learn("seeds.tsv", "model")
     #[pyo3(signature = (seeds, output = None, **options))]
