@@ -139,7 +139,9 @@ def speed(example: str, index: str, model: str, count: str = "1000") -> float:
         print(f"PyTorch, {name}: {seconds:.2f} s, {ratio:.2f}x; logits differ by at most {gap:.1e}")
         return gap
 
-    return max(compare("a tuple at a time", ranker.one_at_a_time), compare("batched", ranker.batched))
+    return max(
+        compare("a tuple at a time", ranker.one_at_a_time), compare("batched", ranker.batched)
+    )
 
 
 def main() -> None:
