@@ -118,7 +118,7 @@ fn softmax(row: &mut [f32]) {
 /// x Φ(x), with erf by formula 7.1.28 of Abramowitz and Stegun, which is good to 3e-7.
 fn gelu(numbers: &mut [f32]) {
     const TERMS: [f32; 6] =
-        [4.306_38e-5, 2.765_672e-4, 1.520_143e-4, 9.270_527e-3, 4.228_201_2e-2, 7.052_308e-2];
+        [4.306_38e-5, 2.765_672e-4, 1.520_143e-4, 9.270_527e-3, 4.228_201e-2, 7.052_308e-2];
     vectorised(
         #[inline(always)]
         || {
