@@ -12,7 +12,10 @@ from pathlib import Path
 from .bench import Bench
 from .programs import ROOT, Programs
 
-JOBS = ["build", "aser", "find", "search", "patterns", "god", "svd", "start", "threads", "commands"]
+JOBS = [
+    *["build", "aser", "find", "search", "patterns", "god", "svd", "start"],
+    *["threads", "python", "commands"],
+]
 
 
 def arguments() -> argparse.Namespace:
@@ -80,9 +83,9 @@ def main() -> None:
     # Libraries read these as they load, so the jobs are imported afterwards.
     for library in ["RAYON", "OPENBLAS", "OMP"]:
         os.environ[f"{library}_NUM_THREADS"] = str(options.threads)
-    programs = Programs(options.profile)
+    programs, jobs = Programs(options.profile), ["scale"] if options.scale else options.jobs
     if not options.no_compile:
-        programs.compile(with_peer=not options.scale)
+        programs.compile(jobs)
     with contextlib.ExitStack() as stack:
         # Not the system's temporary folder, which may be in memory.
         work = options.work or Path(
@@ -92,7 +95,7 @@ def main() -> None:
         bench = Bench(programs, work, options)
         print(f"{hardware()}; {options.threads} threads; profile {options.profile}")
         header = None
-        for name in ["scale"] if options.scale else options.jobs:
+        for name in jobs:
             for row in importlib.import_module(f".{name}", __package__).rows(bench):
                 if header != list(row):
                     header = list(row)

@@ -13,12 +13,12 @@ from .measure import Answer
 LOAD = """
 CREATE TABLE text AS FROM read_csv('{path}', delim = '\t', quote = '', escape = '', header = false,
   auto_detect = false,
-  columns = {{id: 'INT', head: 'INT', lemma: 'TEXT', upos: 'TEXT', label: 'TEXT'}});
+  columns = {{id: 'INT', head: 'INT', lemma: 'TEXT', upos: 'TEXT', label: 'TEXT', own: 'BOOL'}});
 CREATE TYPE lemma AS ENUM (SELECT DISTINCT lemma FROM text WHERE lemma IS NOT NULL);
 CREATE TYPE upos AS ENUM (SELECT DISTINCT upos FROM text WHERE upos IS NOT NULL);
 CREATE TYPE label AS ENUM (SELECT DISTINCT label FROM text);
 CREATE TABLE words AS
-  SELECT id, head, lemma::lemma AS lemma, upos::upos AS upos, label::label AS label FROM text;
+  SELECT id, head, lemma::lemma AS lemma, upos::upos AS upos, label::label AS label, own FROM text;
 DROP TABLE text;
 ANALYZE;
 """
@@ -46,10 +46,12 @@ def sql(request: str) -> str | None:
     for head, under in dependents.items():
         # A head without a test needs no table of its own.
         conditions += [f"{node}.head = {head}.id" for node in under if head in tests]
-        for one, other in itertools.combinations(under, 2):
-            conditions.append(f"{one}.head = {other}.head")
-            if any(test[0] == "label" and test in tests[other] for test in tests[one]):
-                conditions.append(f"{one}.id <> {other}.id")
+        conditions += [f"{one}.head = {other}.head" for one, other in itertools.pairwise(under)]
+    edges = {(head, node) for head, under in dependents.items() for node in under}
+    for one, other in itertools.combinations(tests, 2):
+        if not edges & {(one, other), (other, one)}:
+            conditions.append(f"{one}.id <> {other}.id")
+    conditions += [f"{node}.own" for node in tests if all(node != edge[1] for edge in edges)]
     tables = ", ".join(f"words {node}" for node in tests)
     return f"SELECT count(*) FROM {tables} WHERE {' AND '.join(conditions)}"
 

@@ -1,4 +1,4 @@
-"""The three Rust programs that are timed."""
+"""The Rust programs that are timed."""
 
 import os
 import subprocess
@@ -14,15 +14,19 @@ class Programs:
         folder = ROOT / "target" / ("debug" if profile == "dev" else profile)
         self.aserdex = folder / "aserdex"
         self.driver = folder / "examples/bench-driver"
+        self.extension = folder / "lib_native.so"
+        self.rust_calls = folder / "examples/rust_calls"
         self.tantivy = self.peer_target / "release/tantivy-peer"
 
-    def compile(self, with_peer: bool) -> None:
-        ours = f"tools/dev cargo build --locked --no-default-features --profile {self.profile}"
+    def compile(self, jobs: list[str]) -> None:
+        ours = (
+            f"tools/dev cargo build --locked --no-default-features --profile {self.profile}"
+            " --target-dir target -p aserdex -p aserdex-python --bin aserdex --example bench-driver"
+        )
         peer = "cargo build --locked --release --manifest-path tools/bench/tantivy/Cargo.toml"
-        commands = [f"{ours} --target-dir target --bin aserdex --example bench-driver".split()]
-        if with_peer:
+        commands = [(ours + (" --lib --example rust_calls" if "python" in jobs else "")).split()]
+        if {"build", "find"}.intersection(jobs):
             commands.append([*peer.split(), "--target-dir", str(self.peer_target)])
         for command in commands:
-            subprocess.run(
-                command, cwd=ROOT, env={**os.environ, "ASERDEX_ROCKSDB": "static"}, check=True
-            )
+            environment = {**os.environ, "ASERDEX_ROCKSDB": "static"}
+            subprocess.run(command, cwd=ROOT, env=environment, check=True)

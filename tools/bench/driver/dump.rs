@@ -26,13 +26,17 @@ pub fn lemmas(index: &Index, out: &mut impl Write) -> Result<()> {
 }
 
 /// Words are numbered from 1 through the whole corpus, so that a join needs one key. A root's head is 0.
+/// A word with several heads has a row for each, and only the first is marked as its own.
 pub fn tokens(index: &Index, kind: Kind, out: &mut impl Write) -> Result<()> {
     let (lemmas, labels, mut first) = (lexeme_lemmas(index)?, index.labels()?, 1);
     Ok(index.scan(kind, 0..index.count(kind), |_, graph| {
-        for (id, token) in (first..).zip(graph.tokens()) {
-            let (head, lemma) = (token.head().map_or(0, |at| first + at), &lemmas[token.lexeme.at()]);
-            let upos = Upos::from_stored(index.lexemes().get(token.lexeme.at())?.upos).name();
-            writeln!(out, "{id}\t{head}\t{lemma}\t{upos}\t{}", labels.text(token.label))?;
+        let own = graph.tokens().iter().enumerate().map(|(at, token)| (at, token.head(), token.label, true));
+        let further = graph.extra_edges().map(|edge| (edge.dependent, Some(edge.head), edge.label, false));
+        for (at, head, label, is_own) in own.chain(further) {
+            let lexeme = graph.tokens()[at].lexeme.at();
+            let (id, head, lemma) = (first + at, head.map_or(0, |at| first + at), &lemmas[lexeme]);
+            let upos = Upos::from_stored(index.lexemes().get(lexeme)?.upos).name();
+            writeln!(out, "{id}\t{head}\t{lemma}\t{upos}\t{}\t{is_own}", labels.text(label))?;
         }
         first += graph.tokens().len();
         Ok(())

@@ -32,7 +32,7 @@ enum Command {
     },
     /// Print a line of lemmas for each sentence
     Lemmas { index: PathBuf },
-    /// Print a row for each word: its number, its head's, lemma, part of speech and label
+    /// Print a row for each word and head: their numbers, lemma, part of speech, label, and if it is the first
     Tokens { index: PathBuf, kind: Kind },
     /// Write the domain model and the relation tables into a folder
     Domains { index: PathBuf, folder: PathBuf },
