@@ -9,16 +9,17 @@ import duckdb
 from .bench import Bench
 from .measure import Answer
 
-# One integer key for a join, and enums for the tests.
+# One integer key a join, enums for the tags, and an order in which a test skips most row groups.
 LOAD = """
 CREATE TABLE text AS FROM read_csv('{path}', delim = '\t', quote = '', escape = '', header = false,
   auto_detect = false,
   columns = {{id: 'INT', head: 'INT', lemma: 'TEXT', upos: 'TEXT', label: 'TEXT', own: 'BOOL'}});
-CREATE TYPE lemma AS ENUM (SELECT DISTINCT lemma FROM text WHERE lemma IS NOT NULL);
+CREATE TYPE lemma AS TEXT;
 CREATE TYPE upos AS ENUM (SELECT DISTINCT upos FROM text WHERE upos IS NOT NULL);
 CREATE TYPE label AS ENUM (SELECT DISTINCT label FROM text);
 CREATE TABLE words AS
-  SELECT id, head, lemma::lemma AS lemma, upos::upos AS upos, label::label AS label, own FROM text;
+  SELECT id, head, lemma, upos::upos AS upos, label::label AS label, own FROM text
+  ORDER BY label, lemma;
 DROP TABLE text;
 ANALYZE;
 """
@@ -26,7 +27,7 @@ TEST = re.compile(r'(\w+)\[(upos|lemma)="?(\w+)"?\]')
 EDGE = re.compile(r"(\w+) -\[([a-z:]+)\]-> (\w+)")
 
 
-def sql(request: str) -> str | None:
+def sql(request: str, in_trees: bool = False) -> str | None:
     """The query that counts a request's matches, if that is a tree of plain tests and labels."""
     tests: dict[str, list[tuple[str, str]]] = defaultdict(list)
     dependents: dict[str, list[str]] = defaultdict(list)
@@ -49,7 +50,9 @@ def sql(request: str) -> str | None:
         conditions += [f"{one}.head = {other}.head" for one, other in itertools.pairwise(under)]
     edges = {(head, node) for head, under in dependents.items() for node in under}
     for one, other in itertools.combinations(tests, 2):
-        if not edges & {(one, other), (other, one)}:
+        labels = {test for test in tests[one] + tests[other] if test[0] == "label"}
+        are_distinct = edges & {(one, other), (other, one)} or (in_trees and len(labels) > 1)
+        if not are_distinct:
             conditions.append(f"{one}.id <> {other}.id")
     conditions += [f"{node}.own" for node in tests if all(node != edge[1] for edge in edges)]
     tables = ", ".join(f"words {node}" for node in tests)
@@ -60,8 +63,12 @@ class Words:
     """The words of one kind of graph, in memory."""
 
     def __init__(self, bench: Bench, kind: str) -> None:
+        self.in_trees = kind == "sentence"
         self.database = duckdb.connect(config={"threads": bench.options.threads})
         self.database.execute(LOAD.format(path=bench.dumped("tokens", kind)))
 
     def count(self, *requests: str) -> Answer:
-        return [self.database.execute(str(sql(request))).fetchall()[0][0] for request in requests]
+        return [
+            self.database.execute(str(sql(request, self.in_trees))).fetchall()[0][0]
+            for request in requests
+        ]
