@@ -7,6 +7,7 @@ use zerocopy::little_endian::{U16, U64};
 
 use super::Index;
 use crate::graph::{GraphId, Structure, WordId};
+use crate::vectorised::vectorised;
 use crate::{Kind, Result};
 
 impl Index {
@@ -46,8 +47,16 @@ impl Index {
         intersect(&postings, |_, shared| {
             count += match shared {
                 Shared::Lows(lows) => lows.len() as u64,
-                Shared::Bitmaps(bitmaps) => pulp::Arch::new()
-                    .dispatch(|| and(bitmaps).iter().map(|bits| u64::from(bits.count_ones())).sum::<u64>()),
+                Shared::Bitmaps(bitmaps) => vectorised(
+                    #[inline(always)]
+                    || {
+                        let mut ones = 0;
+                        for bits in &and(bitmaps) {
+                            ones += u64::from(bits.count_ones());
+                        }
+                        ones
+                    },
+                ),
             }
         });
         Ok(count)
@@ -101,7 +110,9 @@ enum Shared<'a> {
 fn and(bitmaps: &[&[U64; 1024]]) -> [u64; 1024] {
     let mut shared = [u64::MAX; 1024];
     for bitmap in bitmaps {
-        shared.iter_mut().zip(*bitmap).for_each(|(shared, bits)| *shared &= bits.get());
+        for (shared, bits) in shared.iter_mut().zip(*bitmap) {
+            *shared &= bits.get();
+        }
     }
     shared
 }

@@ -25,7 +25,9 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
             let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<32>(), right.as_chunks::<32>());
             let mut sums = [0.0; 32];
             for (left, right) in left.iter().zip(right) {
-                (0..32).for_each(|lane| sums[lane] += left[lane] * right[lane]);
+                for lane in 0..32 {
+                    sums[lane] += left[lane] * right[lane];
+                }
             }
             left_rest.iter().zip(right_rest).map(|(left, right)| left * right).chain(sums).sum()
         },

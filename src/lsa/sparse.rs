@@ -52,7 +52,9 @@ struct Lanes([f32; PANEL]);
 impl Lanes {
     #[inline(always)]
     fn add_scaled(&mut self, other: &Self, scale: f32) {
-        (0..PANEL).for_each(|lane| self.0[lane] += scale * other.0[lane]);
+        for lane in 0..PANEL {
+            self.0[lane] += scale * other.0[lane];
+        }
     }
 }
 
