@@ -1,6 +1,7 @@
 //! Patterns as the matcher takes them: each distinct request once, with the relations that use it.
 
 use foldhash::HashMap;
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::patterns::{self, Pattern, Subjects};
@@ -16,8 +17,8 @@ pub(in crate::mine) struct Use {
     pub plausibility: f32,
     pub uniqueness: f32,
     pub support: u32,
-    /// See [`Shape::names`].
-    pub is_named: bool,
+    /// See [`Shape::directness`].
+    pub directness: f32,
     /// Its place among the model's patterns.
     pub pattern: u32,
 }
@@ -79,6 +80,19 @@ impl Shape {
             .any(|value| matches!(value, Value::Text(lemma) if relation.has(lemma)))
     }
 
+    /// How directly it states a relation, as a factor. A word of the relation's name states it. Two
+    /// members of a list, as in "bordered by Peru and Chile", only keep company, whatever the verb.
+    fn directness(&self, relation: &RelationName) -> f32 {
+        let links = self.request.pattern.links();
+        let conjunct = Relation::Edge(Label::OneOf(vec![Value::Text("conj".into())]));
+        let is_list = links.iter().any(|link| link.relation == conjunct) || !links.iter().map(|link| (link.from, &link.relation)).all_unique();
+        match (is_list, self.names(relation)) {
+            (true, _) => 0.3,
+            (false, true) => 15.0,
+            (false, false) => 1.0,
+        }
+    }
+
     /// The number of its edges.
     pub fn edges(&self) -> usize {
         self.request.pattern.links().len()
@@ -125,10 +139,10 @@ impl Gatherer {
             self.shapes.push(Shape::new(patterns::request(pattern)?, pattern.subjects)?);
         }
         let support = pattern.support.try_into().unwrap_or(u32::MAX);
-        let is_named = self.shapes[at]
-            .names(self.names.entry(relation).or_insert_with(|| RelationName::new(&pattern.relation)));
+        let directness = self.shapes[at]
+            .directness(self.names.entry(relation).or_insert_with(|| RelationName::new(&pattern.relation)));
         self.shapes[at].uses.push(Use {
-            is_named,
+            directness,
             relation,
             plausibility: pattern.plausibility as f32,
             uniqueness: pattern.uniqueness as f32,

@@ -8,9 +8,6 @@ use crate::mine::matches::Match;
 use crate::mine::mentions::form;
 use crate::mine::model::{Shape, Use};
 
-/// A pattern with a word of its relation's name states the relation; others only go with it.
-const NAMED_GAIN: f32 = 15.0;
-
 /// How a relation's patterns are weighed for one head and tail.
 #[derive(Clone, Copy)]
 pub(in crate::mine) struct Standing {
@@ -51,7 +48,7 @@ pub(in crate::mine) struct Tally {
     pub best: f32,
     pub best_support: u32,
     pub summed: f32,
-    /// The greatest precision, where a pattern gains by being unique to the relation or naming it.
+    /// The greatest precision, where a pattern gains by being unique to the relation and direct.
     pub strongest: f32,
     /// The fewest nodes of any of them.
     pub fewest_nodes: u8,
@@ -84,8 +81,7 @@ impl Tally {
         if !self.shapes.contains(&found.shape) {
             self.shapes.push(found.shape);
             self.summed += precision;
-            let gain = uniqueness.sqrt() * if used.is_named { NAMED_GAIN } else { 1.0 };
-            self.strongest = self.strongest.max(precision * gain);
+            self.strongest = self.strongest.max(precision * uniqueness.sqrt() * used.directness);
             self.fewest_nodes = self.fewest_nodes.min(shape.request.names().len() as u8);
             if precision > self.best {
                 (self.best, self.best_support) = (precision, used.support);
