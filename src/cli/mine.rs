@@ -59,6 +59,11 @@ pub struct Mine {
 }
 
 impl Command {
+    /// Whether it reads only the graphs of one head or tail.
+    pub fn is_query(&self) -> bool {
+        matches!(self, Self::Mine(Mine { model: Some(_), options, .. }) if options.head.is_some() || options.tail.is_some())
+    }
+
     pub fn run(self) -> Result<()> {
         match self {
             Self::Learn(command) => command.run(),

@@ -111,10 +111,11 @@ fn allow_huge_pages(allowed: bool) {
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     allow_huge_pages(false);
     let cli = Cli::parse_from(arguments);
-    allow_huge_pages(!matches!(
-        cli.command,
-        Command::Info(_) | Command::Find(_) | Command::Search(_) | Command::God(_)
-    ));
+    allow_huge_pages(match &cli.command {
+        Command::Info(_) | Command::Find(_) | Command::Search(_) | Command::God(_) => false,
+        Command::Mine(command) => !command.is_query(),
+        _ => true,
+    });
     match run(cli) {
         Ok(()) => 0,
         Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => 0,

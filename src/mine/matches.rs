@@ -267,13 +267,13 @@ impl<'a> Finder<'a> {
         let mut grow = |end: usize| match shape.ends[end][..] {
             [node] => {
                 let anchor = usize::from(bound[usize::from(node)]);
-                // A verb whose object is in the match does not take that object's conjuncts.
-                let objects =
-                    Some(clause.under(anchor, Dep::Obj)).filter(|objects| objects & all != 0).unwrap_or(0);
-                Ok((
-                    mentions.at(anchor, clause, &self.vocabulary, &self.knowledge)?,
-                    all & !(1 << anchor) | objects,
-                ))
+                // A verb whose object is in the match does not take that object's conjuncts, and an
+                // adjective whose subject is there is a property of it, not the event of being so.
+                let barred = |by: Dep, dep: Dep| {
+                    if clause.under(anchor, by) & all != 0 { clause.under(anchor, dep) } else { 0 }
+                };
+                let others = all & !(1 << anchor) | barred(Dep::Obj, Dep::Obj) | barred(Dep::Nsubj, Dep::Cop);
+                Ok((mentions.at(anchor, clause, &self.vocabulary, &self.knowledge)?, others))
             }
             _ => {
                 let mention = self.spelt_out(graph, shape, end, bound)?;

@@ -149,11 +149,9 @@ fn learn_into(
 
     let Found { mut patterns, matched, gate } = if is_default {
         let stored = StoredKnowledge::open(&tables.finished());
-        // Among many seeds, two share a path by accident; among few, two is all that there is.
-        let least = if seeds.true_tuples.len() < 5_000 { 2 } else { 3 };
         let names: Vec<_> = seeds.relations.iter().map(|name| RelationName::new(name)).collect();
-        let (shapes, classes) = proposals::propose(index, &stored.view()?, &names, least, progress)?;
-        precision::measure(index, &seeds, stored.view()?, (&shapes, &classes), &names, least, progress)?
+        let (shapes, classes) = proposals::propose(index, &stored.view()?, &names, progress)?;
+        precision::measure(index, &seeds, stored.view()?, &shapes, &classes, &names, progress)?
     } else {
         paper::learn(index, &seeds, progress)?
     };

@@ -85,9 +85,9 @@ pub(super) fn measure(
     index: &Index,
     seeds: &Seeds,
     knowledge: Knowledge<'_>,
-    (shapes, classes): (&[Shape], &Classes),
+    shapes: &[Shape],
+    classes: &Classes,
     names: &[RelationName],
-    _least: usize,
     progress: &dyn Progress,
 ) -> Result<Found> {
     let (sketches, mut found) = census(index, knowledge, shapes, classes, progress)?;

@@ -36,7 +36,6 @@ pub(super) fn propose(
     index: &Index,
     knowledge: &Knowledge<'_>,
     names: &[RelationName],
-    _least: usize,
     progress: &dyn Progress,
 ) -> Result<(Vec<Shape>, Classes)> {
     let vocabulary = Vocabulary::new(index, Some(knowledge.words))?;

@@ -48,6 +48,7 @@ impl Staging {
             } else if renameat_with(CWD, &self.path, CWD, &self.target, RenameFlags::EXCHANGE).is_err() {
                 // Network file systems cannot swap. There the old model is set aside first.
                 let aside = self.path.with_extension("old");
+                let _ = fs::remove_dir_all(&aside);
                 fs::rename(&self.target, &aside)?;
                 fs::rename(&self.path, &self.target)?;
                 fs::remove_dir_all(aside)?;

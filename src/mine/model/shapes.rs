@@ -85,7 +85,8 @@ impl Shape {
     fn directness(&self, relation: &RelationName) -> f32 {
         let links = self.request.pattern.links();
         let conjunct = Relation::Edge(Label::OneOf(vec![Value::Text("conj".into())]));
-        let is_list = links.iter().any(|link| link.relation == conjunct) || !links.iter().map(|link| (link.from, &link.relation)).all_unique();
+        let is_list = links.iter().any(|link| link.relation == conjunct)
+            || !links.iter().map(|link| (link.from, &link.relation)).all_unique();
         match (is_list, self.names(relation)) {
             (true, _) => 0.3,
             (false, true) => 15.0,
