@@ -61,7 +61,7 @@ pub struct Mine {
 impl Command {
     /// Whether it reads only the graphs of one head or tail.
     pub fn is_query(&self) -> bool {
-        matches!(self, Self::Mine(Mine { model: Some(_), options, .. }) if options.head.is_some() || options.tail.is_some())
+        matches!(self, Self::Mine(mine) if mine.model.is_some() && (mine.options.head.is_some() || mine.options.tail.is_some()))
     }
 
     pub fn run(self) -> Result<()> {

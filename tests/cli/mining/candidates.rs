@@ -71,6 +71,15 @@ fn a_pair_pattern_knows_whether_its_clauses_share_a_subject() {
 }
 
 #[test]
+fn a_property_is_its_adjective_alone() {
+    let is = |(noun, adjective)| format!("{noun}/NOUN/3/nsubj is/be/AUX/3/cop {adjective}/ADJ/0/root");
+    let sentences = [("ice", "cold"), ("lead", "heavy"), ("glass", "clean")].map(is);
+    let scratch =
+        indexed(&sentences, "HasProperty\tice\tcold\nHasProperty\tlead\theavy\nCauses\twash\tbe clean\n");
+    assert_eq!(new_tuples(&scratch), ["glass|HasProperty|clean"]);
+}
+
+#[test]
 fn a_personal_pronoun_stands_for_a_person() {
     let sentences = [
         "you/PRON/2/nsubj laugh/VERB/0/root",
