@@ -139,7 +139,7 @@ fn release_2_0_becomes_ud_v2_and_keeps_every_edge() {
         (&json!(id(5)), &json!(1.5), &json!(false))
     );
     let pairs = graphs(&scratch, "pair");
-    assert_eq!((pairs.len(), &pairs[0]["senses"]), (3, &json!({"Result": 2.5, "Co_Occurrence": 4.0})));
+    assert_eq!((pairs.len(), &pairs[0]["senses"]), (3, &json!({"Result": 2.5, "Co_Occurrence": 4})));
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn neighbours_come_strongest_first_in_either_direction() {
         |more: &[&str]| column(&scratch, &[&["related", "idx"], more].concat(), &["sense", "weight", "text"]);
     assert_eq!(
         related(&[&id(1)]),
-        ["Co_Occurrence 4.0 i eat soup", "Result 2.5 i eat soup", "Reason 0.25 i do not cook"]
+        ["Co_Occurrence 4 i eat soup", "Result 2.5 i eat soup", "Reason 0.25 i do not cook"]
     );
     assert_eq!(related(&["I am hungry", "--sense", "result"]), ["Result 3.5 i eat soup"]);
     assert_eq!(related(&["i do not cook", "--incoming"]), ["Reason 0.25 i be hungry"]);
