@@ -99,7 +99,7 @@ fn file(path: PathBuf, bytes: u64) -> Result<Entry> {
     if let Content::Sqlite = content {
         aser::Database::open(&path)?;
     }
-    // Bytes of index for a byte of the file, as measured on English text and on ASER-shaped data.
+    // Bytes of index for a byte of the file, roughly, for English text and ASER-shaped data.
     let ratio = match (content, stream.packed) {
         (Content::Conllu(_), false) => 0.75,
         (Content::Conllu(_), true) => 5.0,
