@@ -15,6 +15,7 @@ pub mod graph;
 pub mod index;
 pub mod lsa;
 pub mod mine;
+pub mod parallel;
 mod progress;
 pub mod query;
 pub mod read;

@@ -69,7 +69,10 @@ impl<T: Record> Column<T> {
     }
 
     /// The first position whose record fails `before`, by binary search.
-    pub fn partition_point(&self, mut before: impl FnMut(T) -> Result<bool>) -> Result<usize> {
+    pub fn partition_point<E: From<Error>>(
+        &self,
+        mut before: impl FnMut(T) -> std::result::Result<bool, E>,
+    ) -> std::result::Result<usize, E> {
         partition_point(self.count()?, |at| before(self.get(at)?))
     }
 
@@ -90,7 +93,10 @@ impl<T: Record> Column<T> {
     }
 }
 
-pub(crate) fn partition_point(count: usize, mut before: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
+pub(crate) fn partition_point<E>(
+    count: usize,
+    mut before: impl FnMut(usize) -> std::result::Result<bool, E>,
+) -> std::result::Result<usize, E> {
     let (mut low, mut high) = (0, count);
     while low < high {
         let middle = low.midpoint(high);

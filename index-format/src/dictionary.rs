@@ -56,7 +56,7 @@ impl Dictionary {
     /// The rank of a string.
     pub fn rank(&self, text: &str) -> Result<Option<u32>> {
         let after = partition_point(self.shards.count()?, |shard| {
-            Ok(self.strings.bytes(shard * SHARD_KEYS)? <= text.as_bytes())
+            self.strings.bytes(shard * SHARD_KEYS).map(|first| first <= text.as_bytes())
         })?;
         match after.checked_sub(1) {
             Some(shard) => Ok(self.shard(shard)?.get(text).map(|rank| rank as u32)),
@@ -100,7 +100,7 @@ impl Dictionary {
         let before = |also_within: bool| {
             partition_point(self.count()?, |rank| {
                 let text = self.strings.bytes(rank)?;
-                Ok(text < prefix.as_bytes() || also_within && text.starts_with(prefix.as_bytes()))
+                Ok::<_, Error>(text < prefix.as_bytes() || also_within && text.starts_with(prefix.as_bytes()))
             })
         };
         Ok(before(false)? as u32..before(true)? as u32)

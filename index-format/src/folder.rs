@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::blocks::Blocks;
 use crate::{
-    Column, ColumnWriter, Dictionary, Error, FileEntry, Lists, ListsWriter, Postings, Record, Result,
-    Strings, failpoint,
+    Column, ColumnWriter, Dictionary, Error, FileEntry, Graphs, GraphsWriter, Lists, ListsWriter, Names,
+    NamesWriter, Postings, Record, Result, Strings, failpoint,
 };
 
 /// Foreign files up to this size are digested whenever they are opened, larger ones by `verify`.
@@ -173,6 +173,16 @@ impl FolderWriter {
     /// Starts lists.
     pub fn lists<T: Record>(&self, part: Part<Lists<T>>) -> Result<ListsWriter<'_, T>> {
         ListsWriter::create(self, part.name)
+    }
+
+    /// Starts graphs.
+    pub fn graphs(&self, part: Part<Graphs>) -> Result<GraphsWriter<'_>> {
+        GraphsWriter::create(self, part.name)
+    }
+
+    /// Starts names.
+    pub fn names(&self, part: Part<Names>) -> Result<NamesWriter<'_>> {
+        NamesWriter::create(self, part.name)
     }
 
     /// Starts postings; each list is the output of [`Postings::encode`].

@@ -1,72 +1,35 @@
-//! Lists of varying length: a column of items, and a column of where each list starts.
+//! Lists of varying length: a column of items, and where each list starts.
 
-use std::ops::Range;
-
+use crate::starts::{Starts, StartsWriter};
 use crate::{Column, ColumnWriter, Error, Folder, FolderWriter, Layout, Record, Result};
-
-/// A 40-bit position: four bytes would end at 4 G items, and eight would outweigh a short list.
-type Start = [u8; 5];
-
-#[inline]
-fn position([a, b, c, d, e]: Start) -> usize {
-    u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]) as usize
-}
-
-fn starts_name(name: &str) -> String {
-    format!("{name}.starts")
-}
 
 /// Numbered lists of records.
 pub struct Lists<T> {
-    starts: Column<Start>,
+    starts: Starts,
     items: Column<T>,
 }
 
 impl<T: Record> Layout for Lists<T> {
     fn open(folder: &Folder, name: &str) -> Self {
-        Self { starts: Column::open(folder, &starts_name(name)), items: Column::open(folder, name) }
+        Self { starts: Starts::open(folder, name), items: Column::open(folder, name) }
     }
 }
 
 impl<T: Record> Lists<T> {
     /// The number of lists.
     pub fn count(&self) -> Result<usize> {
-        Ok(self.starts.count()?.saturating_sub(1))
-    }
-
-    /// Where a run of lists lies among [`items`](Self::items), without touching them.
-    #[inline]
-    pub fn span(&self, lists: Range<usize>) -> Result<Range<usize>> {
-        Ok(position(self.starts.get(lists.start)?)..position(self.starts.get(lists.end)?))
+        self.starts.count()
     }
 
     /// One list.
     #[inline]
     pub fn get(&self, at: usize) -> Result<&[T]> {
-        let starts = self.starts.slice(at..at + 2)?;
-        self.items.slice(position(starts[0])..position(starts[1]))
-    }
-
-    /// A run of lists, checked in one go: the way to scan.
-    pub fn range(&self, lists: Range<usize>) -> Result<impl ExactSizeIterator<Item = &[T]> + Clone> {
-        let starts = self.starts.slice(lists.start..lists.end + 1)?;
-        if !starts.is_sorted_by_key(|&start| position(start)) {
-            return Err(self.starts.damaged("positions out of order"));
-        }
-        let span = self.span(lists)?;
-        let first = span.start;
-        let items = self.items.slice(span)?;
-        Ok(starts.windows(2).map(move |ends| &items[position(ends[0]) - first..position(ends[1]) - first]))
+        self.items.slice(self.starts.span(at)?)
     }
 
     /// Checks that there are this many lists, and that they cover the items in order.
     pub fn verify(&self, lists: usize) -> Result<()> {
-        self.starts.verify(lists.saturating_add(1))?;
-        let span = self.span(0..lists)?;
-        if span.start != 0 || !self.starts.all()?.is_sorted_by_key(|&start| position(start)) {
-            return Err(self.starts.damaged("positions out of order"));
-        }
-        self.items.verify(span.end)
+        self.items.verify(self.starts.verify(lists)?)
     }
 
     /// The items of all lists, end to end.
@@ -77,23 +40,18 @@ impl<T: Record> Lists<T> {
 
 /// Appends lists. They exist only after [`finish`](Self::finish).
 pub struct ListsWriter<'f, T> {
-    starts: ColumnWriter<'f, Start>,
+    starts: StartsWriter<'f>,
     items: ColumnWriter<'f, T>,
 }
 
 impl<'f, T: Record> ListsWriter<'f, T> {
     pub(crate) fn create(folder: &'f FolderWriter, name: &str) -> Result<Self> {
-        let mut lists = Self {
-            starts: ColumnWriter::create(folder, &starts_name(name))?,
-            items: ColumnWriter::create(folder, name)?,
-        };
-        lists.end_list()?;
-        Ok(lists)
+        Ok(Self { starts: StartsWriter::create(folder, name)?, items: ColumnWriter::create(folder, name)? })
     }
 
     /// The number of ended lists.
     pub fn count(&self) -> u64 {
-        self.starts.count() - 1
+        self.starts.count()
     }
 
     /// Appends a whole list.
@@ -112,12 +70,10 @@ impl<'f, T: Record> ListsWriter<'f, T> {
     /// Ends the open list and opens the next.
     #[inline]
     pub fn end_list(&mut self) -> Result<()> {
-        let [a, b, c, d, e, high @ ..] = self.items.count().to_le_bytes();
-        assert_eq!(high, [0; 3], "the limits on graphs and words keep a column under 2^40 items");
-        self.starts.push([a, b, c, d, e])
+        self.starts.push(self.items.count())
     }
 
-    /// Finishes both files.
+    /// Finishes its files.
     pub fn finish(self) -> Result<()> {
         self.starts.finish()?;
         self.items.finish()

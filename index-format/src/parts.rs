@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Column, Dictionary, EventualityRecord, GraphId, Key, LexemeId, LexemeRecord, Lists, PairRecord, Part,
-    Postings, Source, Strings, Token, WordId,
+    Column, Dictionary, GraphId, Graphs, Import, Key, LexemeId, LexemeRecord, Lists, Names, PairRecord, Part,
+    PatternId, Postings, Source, Strings, WordId,
 };
 
 /// Lower-cased lemmas, by [`WordId`].
@@ -25,7 +25,7 @@ pub const LEXEME_FORMS: Part<Strings> = Part::new("lexemes.forms");
 pub const TAGS: Part<Strings> = Part::new("lexemes.tags");
 /// By [`LabelId`](crate::LabelId).
 pub const LABELS: Part<Strings> = Part::new("labels");
-/// By [`PatternId`](crate::PatternId).
+/// By [`PatternId`].
 pub const PATTERNS: Part<Strings> = Part::new("patterns");
 
 /// By document: its first sentence.
@@ -34,19 +34,21 @@ pub const DOCUMENTS: Part<Column<GraphId>> = Part::new("documents");
 pub const DOCUMENT_NAMES: Part<Strings> = Part::new("documents.names");
 
 /// By sentence: its [`Structure`](crate::Structure).
-pub const SENTENCES: Part<Lists<Token>> = Part::new("sentences");
+pub const SENTENCES: Part<Graphs> = Part::new("sentences");
 /// By sentence: its `sent_id`.
-pub const SENTENCE_NAMES: Part<Strings> = Part::new("sentences.names");
+pub const SENTENCE_NAMES: Part<Names> = Part::new("sentences.names");
 /// By word: the sentences that hold it.
 pub const SENTENCES_BY_WORD: Part<Postings> = Part::new("sentences.by-word");
 /// By label: the sentences that hold it.
 pub const SENTENCES_BY_LABEL: Part<Postings> = Part::new("sentences.by-label");
 
 /// By eventuality: its [`Structure`](crate::Structure).
-pub const EVENTUALITIES: Part<Lists<Token>> = Part::new("eventualities");
-/// By eventuality: frequency and pattern.
-pub const EVENTUALITY_RECORDS: Part<Column<EventualityRecord>> = Part::new("eventualities.records");
-/// By eventuality: its key.
+pub const EVENTUALITIES: Part<Graphs> = Part::new("eventualities");
+/// By eventuality: its pattern.
+pub const EVENTUALITY_PATTERNS: Part<Column<PatternId>> = Part::new("eventualities.patterns");
+/// By eventuality: what it was imported with. Absent if all were extracted from the sentences.
+pub const EVENTUALITY_IMPORTS: Part<Column<Import>> = Part::new("eventualities.imports");
+/// By eventuality: its key. Absent if all were extracted, since their graphs then give their keys.
 pub const EVENTUALITY_KEYS: Part<Column<Key>> = Part::new("eventualities.keys");
 /// Every eventuality, in the order of their keys.
 pub const EVENTUALITIES_BY_KEY: Part<Column<GraphId>> = Part::new("eventualities.by-key");
@@ -59,7 +61,7 @@ pub const EVENTUALITIES_BY_LABEL: Part<Postings> = Part::new("eventualities.by-l
 
 /// The pairs, in order of head and then tail.
 pub const PAIRS: Part<Column<PairRecord>> = Part::new("pairs");
-/// By pair: the weight of each of its senses.
+/// By pair: the weight of each of its senses, or nothing if each is 1.
 pub const PAIR_WEIGHTS: Part<Lists<f32>> = Part::new("pairs.weights");
 /// By eventuality, and once more at the end: the number of pairs with an earlier head.
 pub const PAIRS_BY_HEAD: Part<Column<u32>> = Part::new("pairs.by-head");

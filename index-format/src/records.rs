@@ -48,7 +48,7 @@ const GLUED: u16 = 0x2000;
 const SKELETON: u16 = 0x4000;
 const EXTRA_EDGE: u16 = 0x8000;
 
-/// The most words that one graph may have.
+/// The most words, further edges included, that a stored graph may have.
 pub const MAX_GRAPH_WORDS: usize = 8000;
 
 /// A word of a graph, with the edge from its first head.
@@ -57,6 +57,7 @@ pub const MAX_GRAPH_WORDS: usize = 8000;
 pub struct Token {
     /// The word's form, lemma and tags.
     pub lexeme: LexemeId,
+    /// The head's position plus 1, or 0 for none, under the flags.
     head_and_flags: u16,
     /// The label of the edge from the head; `root` for the root.
     pub label: LabelId,
@@ -75,17 +76,32 @@ impl Token {
     pub fn attached(self, head: Option<usize>, label: LabelId) -> Self {
         debug_assert!(head.is_none_or(|head| head < MAX_GRAPH_WORDS));
         Self {
-            head_and_flags: self.head_and_flags & !POSITION | head.map_or(POSITION, |head| head as u16),
+            head_and_flags: self.head_and_flags & !POSITION | head.map_or(0, |head| head as u16 + 1),
             label,
             ..self
         }
     }
 
+    /// The same record in a graph that has `words` more words in front.
+    #[inline]
+    #[must_use]
+    pub fn shifted(mut self, words: usize) -> Self {
+        if self.head_and_flags & EXTRA_EDGE != 0 {
+            self.lexeme.0 += words as u32;
+        }
+        self.attached(self.head().map(|head| head + words), self.label)
+    }
+
     /// The head's position; `None` for the root and for a word that is not attached.
     #[inline]
     pub fn head(self) -> Option<usize> {
-        let head = self.head_and_flags & POSITION;
-        (head != POSITION).then_some(head.into())
+        usize::from(self.head_and_flags & POSITION).checked_sub(1)
+    }
+
+    /// Whether its head is at this position.
+    #[inline]
+    pub fn is_under(self, head: usize) -> bool {
+        usize::from(self.head_and_flags & POSITION) == head + 1
     }
 
     /// Whether the next word follows without a space.
@@ -133,7 +149,7 @@ impl Edge {
     }
 }
 
-/// The stored form of a graph: its words, then any edges beyond a word's first.
+/// A graph as records: its words, then any edges beyond a word's first.
 #[derive(Clone, Copy, Debug)]
 pub struct Structure<'a> {
     records: &'a [Token],
@@ -148,6 +164,12 @@ impl<'a> Structure<'a> {
         Self { records, words: records.len() - extra }
     }
 
+    /// The words and the further edges.
+    #[inline]
+    pub fn records(self) -> &'a [Token] {
+        self.records
+    }
+
     /// The words, in sentence order.
     #[inline]
     pub fn tokens(self) -> &'a [Token] {
@@ -158,7 +180,7 @@ impl<'a> Structure<'a> {
     #[inline]
     pub fn extra_edges(self) -> impl ExactSizeIterator<Item = Edge> + Clone + use<'a> {
         self.records[self.words..].iter().map(|record| Edge {
-            head: usize::from(record.head_and_flags & POSITION),
+            head: record.head().unwrap_or(usize::MAX),
             dependent: record.lexeme.at(),
             label: record.label,
         })
@@ -218,16 +240,19 @@ pub const SENSES: [&str; 15] = [
 #[repr(transparent)]
 pub struct Key(pub [u8; 20]);
 
-/// What is known of an eventuality besides its graph.
+/// What was said of an eventuality by the files that held it as such, rather than in a sentence.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C, packed)]
-pub struct EventualityRecord {
-    /// One for each source sentence, plus the frequencies that it was imported with.
+pub struct Import {
+    /// The sum of its frequencies there.
     pub frequency: f64,
-    /// Its pattern.
-    pub pattern: PatternId,
-    /// 1 if its imported occurrences are asserted, else 0. Those from sentences say so in [`Source`].
+    /// 1 if those occurrences are asserted, else 0. Those in sentences say so in [`Source`].
     pub asserted: u8,
+}
+
+impl Import {
+    /// That of an eventuality that only sentences hold.
+    pub const NONE: Self = Self { frequency: 0.0, asserted: 1 };
 }
 
 /// One occurrence of an eventuality in a sentence. Sources order by sentence.
@@ -267,4 +292,12 @@ pub struct PairRecord {
     pub tail: GraphId,
     /// A bit for each of [`SENSES`] that has a weight.
     pub senses: u16,
+}
+
+impl PairRecord {
+    /// The end that `end` is paired with.
+    #[inline]
+    pub fn other_end(self, end: GraphId) -> GraphId {
+        if { self.head } == end { self.tail } else { self.head }
+    }
 }

@@ -14,6 +14,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const BYTES: Part<Column<u8>> = Part::new("part");
 const LISTS: Part<Lists<u32>> = Part::new("part");
+const GRAPHS: Part<Graphs> = Part::new("part");
+const NAMES: Part<Names> = Part::new("part");
 const STRINGS: Part<Strings> = Part::new("part");
 const DICTIONARY: Part<Dictionary> = Part::new("part");
 const POSTINGS: Part<Postings> = Part::new("part");
@@ -39,6 +41,20 @@ fn bitmaps() -> impl Strategy<Value = RoaringBitmap> {
     (vec(any::<u32>(), 0..20), vec((0..3_u32, 4094..4100_u32), 0..3)).prop_map(|(ids, runs)| {
         let dense = runs.into_iter().flat_map(|(key, ids)| (0..ids).map(move |at| key << 16 | (at * 3)));
         ids.into_iter().chain(dense).collect()
+    })
+}
+
+/// Words and further edges whose numbers have any count of bits.
+fn records() -> impl Strategy<Value = Token> {
+    (any::<[u32; 3]>(), any::<[u8; 3]>(), any::<[bool; 3]>()).prop_map(|(numbers, shifts, flags)| {
+        let [lexeme, head, label] = [0, 1, 2].map(|at| numbers[at] >> (shifts[at] % 32));
+        let (head, label) = (head as usize % MAX_GRAPH_WORDS, LabelId(label as u16));
+        match flags {
+            [true, true, true] => Edge { head, dependent: lexeme as usize, label }.to_record(),
+            [glued, skeleton, _] => {
+                Token::new(LexemeId(lexeme), head.checked_sub(1), label).glued(glued).skeleton(skeleton)
+            }
+        }
     })
 }
 
@@ -103,17 +119,44 @@ proptest! {
     }
 
     #[test]
-    fn lists_round_trip(lists in vec(vec(any::<u32>(), 0..40), 0..200), from: Index) {
+    fn lists_round_trip(lengths in vec(prop_oneof![40 => 0..40_u32, 1 => 65_000..65_600_u32], 0..200)) {
+        let lists: Vec<Vec<u32>> = (0..).zip(lengths).map(|(at, length)| (at..at + length).collect()).collect();
         let (_scratch, folder) = written(|folder| {
             let mut writer = folder.lists(LISTS)?;
             lists.iter().try_for_each(|list| writer.push(list))?;
             writer.finish()
         });
-        let (stored, from) = (folder.open(LISTS), from.index(lists.len() + 1));
+        let stored = folder.open(LISTS);
         stored.verify(lists.len()).unwrap();
         prop_assert!(stored.verify(lists.len() + 1).is_err() && stored.get(lists.len()).is_err());
-        prop_assert!(stored.range(from..lists.len()).unwrap().eq(lists[from..].iter().map(Vec::as_slice)));
         prop_assert!(lists.iter().enumerate().all(|(at, list)| stored.get(at).unwrap() == list));
+    }
+
+    #[test]
+    fn stored_graphs_round_trip(graphs in vec(vec(records(), 0..80), 0..20)) {
+        let (_scratch, folder) = written(|folder| {
+            let mut writer = folder.graphs(GRAPHS)?;
+            graphs.iter().try_for_each(|records| writer.push(records))?;
+            writer.finish()
+        });
+        let (stored, mut all) = (folder.open(GRAPHS), Vec::new());
+        stored.verify(graphs.len()).unwrap();
+        for (at, records) in graphs.iter().enumerate() {
+            prop_assert_eq!(stored.append(at, &mut all).unwrap().records(), records);
+        }
+        prop_assert_eq!(all, graphs.concat());
+    }
+
+    #[test]
+    fn names_round_trip(names in vec("(x{300})?[éè]{0,3}[ab]{0,2}", 0..50)) {
+        let (_scratch, folder) = written(|folder| {
+            let mut writer = folder.names(NAMES)?;
+            names.iter().try_for_each(|name| writer.push(name))?;
+            writer.finish()
+        });
+        let stored = folder.open(NAMES);
+        stored.verify(names.len()).unwrap();
+        prop_assert!(names.iter().enumerate().all(|(at, name)| stored.get(at).unwrap() == *name));
     }
 
     #[test]
@@ -188,13 +231,9 @@ fn a_dictionary_finds_keys_across_its_shards() {
 #[test]
 fn records_have_their_stated_sizes() {
     use domains::{PhraseRecord, VerbRecord};
-    let graphs = [
-        size_of::<Token>(),
-        size_of::<LexemeRecord>(),
-        size_of::<EventualityRecord>(),
-        size_of::<PairRecord>(),
-    ];
-    assert_eq!((graphs, size_of::<PhraseRecord>(), size_of::<VerbRecord>()), ([8, 9, 11, 10], 12, 9));
+    let graphs =
+        [size_of::<Token>(), size_of::<LexemeRecord>(), size_of::<Import>(), size_of::<PairRecord>()];
+    assert_eq!((graphs, size_of::<PhraseRecord>(), size_of::<VerbRecord>()), ([8, 9, 9, 10], 12, 9));
 }
 
 #[test]

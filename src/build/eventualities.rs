@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use index_format::{EventualityRecord, FolderWriter, Source, parts};
+use index_format::{FolderWriter, Import, Source, parts};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute};
 
 use super::graphs::next_id;
-use crate::graph::{GraphId, Key, PatternId};
+use crate::graph::{GraphId, Key};
 use crate::spill::{Sorter, SpillArray, write_grouped};
 use crate::{Progress, Result};
 
@@ -47,7 +47,9 @@ pub(super) struct Eventualities {
     table_memory: usize,
     slots: SpillArray<Slot>,
     keys: SpillArray<Key>,
-    records: SpillArray<EventualityRecord>,
+    imports: SpillArray<Import>,
+    /// Whether keys and imports say more than the graphs and their sources do.
+    pub has_imports: bool,
     /// The eventuality in the upper half, and a source in the lower.
     sources: Sorter<u64>,
 }
@@ -60,7 +62,8 @@ impl Eventualities {
             table_memory,
             slots: SpillArray::zeroed(directory, table_memory, 1 << 10)?,
             keys: SpillArray::zeroed(directory, memory / 6, 0)?,
-            records: SpillArray::zeroed(directory, memory / 10, 0)?,
+            imports: SpillArray::zeroed(directory, memory / 10, 0)?,
+            has_imports: false,
             sources: Sorter::new(directory, memory / 8),
         })
     }
@@ -88,7 +91,7 @@ impl Eventualities {
     }
 
     /// Numbers a key that [`find`](Self::find) does not know.
-    pub fn insert(&mut self, key: Key, pattern: PatternId) -> Result<GraphId> {
+    pub fn insert(&mut self, key: Key) -> Result<GraphId> {
         let id = next_id(self.keys.len() as u64)?;
         if self.keys.len() * 4 >= self.slots.len() * 3 {
             let mut larger = SpillArray::zeroed(&self.directory, self.table_memory, self.slots.len() * 2)?;
@@ -98,28 +101,29 @@ impl Eventualities {
         }
         place(&mut self.slots, Slot { hash: hash(&key), number: id.0 + 1 });
         self.keys.push(key)?;
-        self.records.push(EventualityRecord { frequency: 0.0, pattern, asserted: 1 })?;
+        self.imports.push(Import::NONE)?;
         Ok(id)
     }
 
     pub fn add_imported(&mut self, id: GraphId, frequency: f64, asserted: bool) {
         if frequency > 0.0 {
-            let record = &mut self.records[id.at()];
-            record.frequency += frequency;
-            record.asserted &= u8::from(asserted);
+            let import = &mut self.imports[id.at()];
+            import.frequency += frequency;
+            import.asserted &= u8::from(asserted);
         }
     }
 
     pub fn add_source(&mut self, id: GraphId, source: Source) -> Result<()> {
-        self.records[id.at()].frequency += 1.0;
         let source: u32 = transmute!(source);
         self.sources.push(u64::from(id.0) << 32 | u64::from(source))
     }
 
     pub fn write(self, folder: &FolderWriter, has_sentences: bool, progress: &dyn Progress) -> Result<()> {
         drop(self.slots);
-        folder.write_column(parts::EVENTUALITY_RECORDS, &self.records)?;
-        folder.write_column(parts::EVENTUALITY_KEYS, &self.keys)?;
+        if self.has_imports {
+            folder.write_column(parts::EVENTUALITY_IMPORTS, &self.imports)?;
+            folder.write_column(parts::EVENTUALITY_KEYS, &self.keys)?;
+        }
         let lists = if has_sentences { self.keys.len() } else { 0 };
         write_grouped(self.sources, lists, folder.lists(parts::EVENTUALITY_SOURCES)?, progress)?;
 

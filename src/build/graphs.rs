@@ -1,10 +1,14 @@
 //! Appends batches to the graph columns, in one lexicon.
 
-use index_format::{ColumnWriter, FolderWriter, ListsWriter, MAX_GRAPHS, Source, parts};
+use index_format::{
+    ColumnWriter, FolderWriter, GraphsWriter, ListsWriter, MAX_GRAPHS, NamesWriter, Source, parts,
+};
 
 use super::eventualities::Eventualities;
 use super::pairs::Pairs;
-use crate::graph::{Batch, Edge, Graph, GraphId, LabelId, LexemeId, Lexicon, Token};
+use crate::graph::{
+    Batch, Edge, Graph, GraphId, LabelId, LexemeId, Lexicon, MAX_GRAPH_WORDS, PatternId, Token,
+};
 use crate::index::Counts;
 use crate::{Error, Progress, Result};
 
@@ -22,11 +26,12 @@ pub(super) struct GraphWriter<'f> {
     folder: &'f FolderWriter,
     lexicon: Lexicon,
     tokens: u64,
-    sentences: ListsWriter<'f, Token>,
-    sentence_names: ListsWriter<'f, u8>,
+    sentences: GraphsWriter<'f>,
+    sentence_names: NamesWriter<'f>,
     documents: ColumnWriter<'f, GraphId>,
     document_names: ListsWriter<'f, u8>,
-    eventuality_graphs: ListsWriter<'f, Token>,
+    eventuality_graphs: GraphsWriter<'f>,
+    patterns: ColumnWriter<'f, PatternId>,
     eventualities: Eventualities,
     pairs: Pairs,
 }
@@ -37,11 +42,12 @@ impl<'f> GraphWriter<'f> {
             folder,
             lexicon: Lexicon::default(),
             tokens: 0,
-            sentences: folder.lists(parts::SENTENCES)?,
-            sentence_names: folder.strings(parts::SENTENCE_NAMES)?,
+            sentences: folder.graphs(parts::SENTENCES)?,
+            sentence_names: folder.names(parts::SENTENCE_NAMES)?,
             documents: folder.column(parts::DOCUMENTS)?,
             document_names: folder.strings(parts::DOCUMENT_NAMES)?,
-            eventuality_graphs: folder.lists(parts::EVENTUALITIES)?,
+            eventuality_graphs: folder.graphs(parts::EVENTUALITIES)?,
+            patterns: folder.column(parts::EVENTUALITY_PATTERNS)?,
             eventualities: Eventualities::new(folder.path(), memory / 2)?,
             pairs: Pairs::new(folder.path(), memory / 6)?,
         })
@@ -60,9 +66,10 @@ impl<'f> GraphWriter<'f> {
                 self.document_names.push(document.as_bytes())?;
             }
             self.sentences.push(translation.apply(batch.graph(&sentence.records), &mut self.lexicon)?)?;
-            self.sentence_names.push(sentence.name.as_bytes())?;
+            self.sentence_names.push(&sentence.name)?;
             self.tokens += sentence.records.len() as u64;
         }
+        self.eventualities.has_imports |= batch.has_imports;
         for group in batch.eventualities.chunks(256) {
             self.eventualities.warm(group.iter().map(|eventuality| &eventuality.key));
             for eventuality in group {
@@ -71,9 +78,12 @@ impl<'f> GraphWriter<'f> {
                     None => {
                         self.eventuality_graphs
                             .push(translation.apply(batch.graph(&eventuality.records), &mut self.lexicon)?)?;
-                        let pattern =
-                            self.lexicon.intern_pattern(batch.lexicon.pattern(eventuality.pattern))?;
-                        self.eventualities.insert(eventuality.key, pattern)?
+                        self.patterns.push(translation.pattern(
+                            eventuality.pattern,
+                            &batch.lexicon,
+                            &mut self.lexicon,
+                        )?)?;
+                        self.eventualities.insert(eventuality.key)?
                     }
                 };
                 self.eventualities.add_imported(id, eventuality.imported, eventuality.asserted);
@@ -96,6 +106,7 @@ impl<'f> GraphWriter<'f> {
         self.documents.finish()?;
         self.document_names.finish()?;
         self.eventuality_graphs.finish()?;
+        self.patterns.finish()?;
         self.pairs.resolve_early(&self.eventualities, progress)?;
         let (pairs, written) = rayon::join(
             || self.pairs.write(folder, eventualities, progress),
@@ -113,6 +124,7 @@ impl<'f> GraphWriter<'f> {
 struct Translation {
     lexemes: Vec<Option<LexemeId>>,
     labels: Vec<Option<LabelId>>,
+    patterns: Vec<Option<PatternId>>,
     records: Vec<Token>,
 }
 
@@ -121,6 +133,7 @@ impl Translation {
         Self {
             lexemes: vec![None; from.lexemes().len()],
             labels: vec![None; from.labels.iter().len()],
+            patterns: vec![None; from.patterns().len()],
             records: Vec::new(),
         }
     }
@@ -133,7 +146,21 @@ impl Translation {
         })
     }
 
+    #[inline]
+    fn pattern(&mut self, pattern: PatternId, from: &Lexicon, to: &mut Lexicon) -> Result<PatternId> {
+        Ok(match &mut self.patterns[pattern.at()] {
+            Some(known) => *known,
+            none => *none.insert(to.intern_pattern(from.pattern(pattern))?),
+        })
+    }
+
     fn apply(&mut self, graph: Graph<'_>, to: &mut Lexicon) -> Result<&[Token]> {
+        if graph.structure.records().len() > MAX_GRAPH_WORDS {
+            return Err(Error::Limit {
+                what: "words and further edges in a graph",
+                limit: MAX_GRAPH_WORDS as u64,
+            });
+        }
         self.records.clear();
         for &(mut token) in graph.tokens() {
             token.lexeme =

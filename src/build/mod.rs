@@ -19,7 +19,8 @@ use graphs::GraphWriter;
 use index_format::{Draft, FolderWriter};
 
 use crate::graph::{GraphId, Lexicon};
-use crate::index::{Counts, Description, chunks};
+use crate::index::{Counts, Description};
+use crate::parallel::chunks;
 use crate::read::{Input, Listing, ReadOptions};
 use crate::{Error, Index, Kind, Memory, Progress, Result, extract};
 
@@ -121,7 +122,7 @@ fn store_frequent(
     let (_, description) = store_inputs(inputs, &scratch, options, progress)?;
     let all = Index::over(scratch.finished(), description.clone());
 
-    let frequent = |id| Ok::<_, Error>(all.eventuality(id)?.frequency >= options.min_frequency as f64);
+    let frequent = |id| Ok::<_, Error>(all.frequency(Kind::Eventuality, id)? >= options.min_frequency as f64);
     let is_kept = |kind, id| match kind {
         Kind::Sentence => Ok(true),
         Kind::Eventuality => frequent(id),

@@ -102,7 +102,9 @@ impl Pairs {
                 tail,
                 senses: sums.iter().map(|(sense, _)| 1u16 << sense).sum(),
             })?;
-            sums.iter().try_for_each(|&(_, sum)| weights.extend(&[(sum as f32).min(f32::MAX)]))?;
+            if sums.iter().any(|&(_, sum)| sum != 1.0) {
+                sums.iter().try_for_each(|&(_, sum)| weights.extend(&[(sum as f32).min(f32::MAX)]))?;
+            }
             Ok(weights.end_list()?)
         };
         self.resolved.finish()?.process_results(|sorted| {

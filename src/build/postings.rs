@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use index_format::{FolderWriter, Lists, ListsWriter, Postings, parts};
+use index_format::{FolderWriter, ListsWriter, Postings, parts};
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
 
-use crate::graph::{Structure, Token};
-use crate::index::chunks;
-use crate::{Index, Progress, Result};
+use crate::graph::Token;
+use crate::parallel::chunks;
+use crate::{Index, Kind, Progress, Result};
 
 pub(super) fn write(
     index: &Index,
@@ -21,36 +21,27 @@ pub(super) fn write(
 ) -> Result<()> {
     let word_of: Vec<u32> = index.lexemes().all()?.iter().map(|lexeme| lexeme.word.0).collect();
     let (words, labels) = (index.dictionary().count()?, index.labels()?.iter().len());
-    for (graphs, by_word, by_label) in [
-        (index.sentences(), parts::SENTENCES_BY_WORD, parts::SENTENCES_BY_LABEL),
-        (index.eventualities(), parts::EVENTUALITIES_BY_WORD, parts::EVENTUALITIES_BY_LABEL),
+    for (kind, by_word, by_label) in [
+        (Kind::Sentence, parts::SENTENCES_BY_WORD, parts::SENTENCES_BY_LABEL),
+        (Kind::Eventuality, parts::EVENTUALITIES_BY_WORD, parts::EVENTUALITIES_BY_LABEL),
     ] {
         let word = |token: &Token| word_of[token.lexeme.at()] as usize;
-        let words = Inversion {
-            graphs,
-            keys: words,
-            keyed: |records| Structure::new(records).tokens(),
-            key: word,
-            progress,
-        };
-        let labels = Inversion {
-            graphs,
-            keys: labels,
-            keyed: |records| records,
-            key: |record: &Token| record.label.at(),
-            progress,
-        };
-        words.write(folder.postings(by_word)?, memory)?;
-        labels.write(folder.postings(by_label)?, memory)?;
+        let label = |record: &Token| record.label.at();
+        let words = Inversion { index, kind, keys: words, words_only: true, key: word, progress };
+        let labels = Inversion { index, kind, keys: labels, words_only: false, key: label, progress };
+        let (word_counts, label_counts) = rayon::join(|| words.counts(), || labels.counts());
+        words.write(&word_counts?, folder.postings(by_word)?, memory)?;
+        labels.write(&label_counts?, folder.postings(by_label)?, memory)?;
     }
     Ok(())
 }
 
 struct Inversion<'a, K> {
-    graphs: &'a Lists<Token>,
+    index: &'a Index,
+    kind: Kind,
     keys: usize,
-    /// Which of a graph's records have a key.
-    keyed: fn(&[Token]) -> &[Token],
+    /// Whether further edges are passed over.
+    words_only: bool,
     key: K,
     progress: &'a dyn Progress,
 }
@@ -59,25 +50,31 @@ impl<K: Fn(&Token) -> usize + Sync> Inversion<'_, K> {
     /// Calls `visit` with each key of each graph, in the order of the graphs.
     #[inline]
     fn scan(&self, mut visit: impl FnMut(usize, u32)) -> Result<()> {
-        for ids in chunks(self.graphs.count()?, 1 << 16) {
+        for ids in chunks(self.index.count(self.kind), 1 << 16) {
             self.progress.advance(0)?;
-            for (id, records) in (ids.start as u32..).zip(self.graphs.range(ids)?) {
-                (self.keyed)(records).iter().for_each(|record| visit((self.key)(record), id));
-            }
+            self.index.scan(self.kind, ids, |id, graph| {
+                let records = if self.words_only { graph.tokens() } else { graph.records() };
+                records.iter().for_each(|record| visit((self.key)(record), id.0));
+                Ok(())
+            })?;
         }
         Ok(())
     }
 
-    fn write(&self, mut out: ListsWriter<'_, u8>, memory: usize) -> Result<()> {
+    /// How often each key occurs.
+    fn counts(&self) -> Result<Vec<usize>> {
         let mut counts = vec![0; self.keys];
-        self.scan(|key, _| counts[key] += 1)?;
+        self.scan(|key, _| counts[key] += 1).map(|()| counts)
+    }
+
+    fn write(&self, counts: &[usize], mut out: ListsWriter<'_, u8>, memory: usize) -> Result<()> {
         // Four bytes an id while sorting, and about two more once encoded.
         let threads = rayon::current_num_threads().min(8);
         let total: usize = counts.iter().sum();
         let waves = total.div_ceil(memory / 10).max(1);
-        for wave in ranges(&counts, total.div_ceil(waves * threads)).chunks(threads) {
+        for wave in ranges(counts, total.div_ceil(waves * threads)).chunks(threads) {
             let encoded: Vec<_> =
-                wave.par_iter().map(|keys| self.invert(keys.clone(), &counts)).collect::<Result<_>>()?;
+                wave.par_iter().map(|keys| self.invert(keys.clone(), counts)).collect::<Result<_>>()?;
             encoded.iter().flatten().try_for_each(|list| out.push(list))?;
         }
         Ok(out.finish()?)

@@ -6,7 +6,7 @@ use index_format::{FolderWriter, LexemeRecord, parts};
 use rayon::prelude::*;
 
 use crate::graph::{GraphId, Interner, LexemeId, Lexicon, Structure, WordId, fold};
-use crate::index::chunks;
+use crate::parallel::chunks;
 use crate::{Index, Kind, Progress, Result};
 
 /// Returns the number of words. `graphs` has the graph columns only.
@@ -40,11 +40,11 @@ pub(super) fn write(
 /// Occurrences in sentences, plus those in imported eventualities by frequency.
 fn lexeme_frequencies(graphs: &Index, lexicon: &Lexicon, progress: &dyn Progress) -> Result<Vec<f64>> {
     let mut frequencies = vec![0.0; lexicon.lexemes().len()];
-    for kind in [Kind::Sentence, Kind::Eventuality] {
+    for kind in [Kind::Sentence].into_iter().chain(graphs.has_imports().then_some(Kind::Eventuality)) {
         for ids in chunks(graphs.count(kind), 1 << 16) {
             progress.advance(0)?;
             graphs.scan(kind, ids, |id: GraphId, graph: Structure<'_>| {
-                let weight = if kind == Kind::Sentence { 1.0 } else { graphs.imported_frequency(id)? };
+                let weight = if kind == Kind::Sentence { 1.0 } else { graphs.import(id)?.frequency };
                 if weight > 0.0 {
                     graph.tokens().iter().for_each(|token| frequencies[token.lexeme.at()] += weight);
                 }

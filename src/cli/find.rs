@@ -1,13 +1,12 @@
 //! `find`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use aserdex::query::find::{FindOptions, Found, WordQuery, count_all, resolve_all};
+use aserdex::query::Answer;
+use aserdex::query::find::{FindOptions, WordQuery, count_all, resolve_all};
 use aserdex::render::pictures::{Arcs, write_arcs_page};
-use aserdex::{Index, Result};
+use aserdex::{Index, Kind, Result};
 use itertools::Itertools;
-use serde::Serialize;
 
 use super::lines::read_lines;
 use super::output::{Format, Output, also};
@@ -41,15 +40,6 @@ pub struct Find {
     output: Output,
 }
 
-/// A graph under the query that found it.
-#[derive(Serialize)]
-struct Row<'a> {
-    #[serde(flatten)]
-    found: Found<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    query: Option<&'a str>,
-}
-
 impl Command {
     pub fn run(self) -> Result<()> {
         let Self::Find(Find { index, words, queries: file, count, options, output }) = self;
@@ -62,7 +52,7 @@ impl Command {
         if count {
             // One query is answered without starting the threads.
             let counts = if let [query] = &queries[..] { vec![query.count()?] } else { count_all(&queries)? };
-            return output.write(|out| Ok(counts.iter().try_for_each(|count| writeln!(out, "{count}"))?));
+            return output.counts(&counts);
         }
         if output.format() == Format::Html {
             let graphs = queries
@@ -77,20 +67,19 @@ impl Command {
             let title = texts.as_ref().unwrap_or(&words).iter().take(10).join(" ");
             return output.write(|out| write_arcs_page(out, &title, graphs.take(output.limit())));
         }
-        let mut columns = match output.format() {
-            Format::Table if queries.first().is_some_and(|query| query.kind() == aserdex::Kind::Sentence) => {
-                vec!["id", "text"]
+        let columns = match output.format() {
+            Format::Table if queries.first().is_some_and(|query| query.kind() == Kind::Sentence) => {
+                &["id", "text"][..]
             }
-            Format::Table => vec!["frequency", "text"],
-            _ => vec!["id", "kind", "words", "frequency"],
+            Format::Table => &["frequency", "text"],
+            _ => &["id", "kind", "words", "frequency"],
         };
-        if texts.is_some() {
-            columns.insert(if output.format() == Format::Table { 0 } else { columns.len() }, "query");
-        }
-        let mut listing = output.listing(&columns)?;
+        let mut listing = output.listing(&output.with_column(columns, texts.as_ref().map(|_| "query")))?;
         'queries: for (at, query) in queries.iter().enumerate() {
             for found in query.found()? {
-                if !listing.push(&Row { found: found?, query: texts.as_ref().map(|texts| &*texts[at]) })? {
+                if !listing
+                    .push(&Answer { record: found?, query: texts.as_ref().map(|texts| &*texts[at]) })?
+                {
                     break 'queries;
                 }
             }

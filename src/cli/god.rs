@@ -1,10 +1,10 @@
 //! `god`, `domain`, `similarity` and `svo`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use aserdex::god::{DomainQuery, GodOptions, Method, Relation, Similarities, SvoOptions, svo};
+use aserdex::query::Answer;
 use aserdex::render::pictures::{Picture, write_relations};
 use aserdex::{Error, Index, Progress, Result};
 use rayon::prelude::*;
@@ -95,15 +95,6 @@ pub struct Queries {
     count: bool,
 }
 
-/// A record under the query that found it.
-#[derive(Serialize)]
-struct Row<'a, R> {
-    #[serde(flatten)]
-    record: &'a R,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    query: Option<&'a str>,
-}
-
 /// Keeps the notes of one query, so that those of parallel queries come out in order.
 #[derive(Default)]
 struct HeldNotes(Mutex<Vec<String>>);
@@ -149,7 +140,7 @@ impl Queries {
         &self,
         index: &'a Index,
         output: &Output,
-        mut columns: Vec<&str>,
+        columns: &[&str],
         answer: impl Fn(&DomainQuery<'a>, usize) -> Result<Vec<R>> + Sync,
     ) -> Result<()> {
         if self.count {
@@ -162,11 +153,9 @@ impl Queries {
                     Ok(())
                 },
             )?;
-            return write_counts(output, &counts);
+            return output.counts(&counts);
         }
-        if self.queries.is_some() {
-            columns.insert(if output.format() == Format::Table { 0 } else { columns.len() }, "query");
-        }
+        let columns = output.with_column(columns, self.queries.as_ref().map(|_| "query"));
         let unlimited = Output { limit: Some(usize::MAX), ..output.clone() };
         let (mut listing, limit, wanted, mut cut) =
             (unlimited.listing(&columns)?, output.limit(), output.wanted(), false);
@@ -179,7 +168,7 @@ impl Queries {
                 records
                     .iter()
                     .take(limit)
-                    .try_for_each(|record| listing.push(&Row { record, query }).map(drop))
+                    .try_for_each(|record| listing.push(&Answer { record, query }).map(drop))
             },
         )?;
         listing.finish()?;
@@ -190,10 +179,6 @@ impl Queries {
     }
 }
 
-fn write_counts(output: &Output, counts: &[usize]) -> Result<()> {
-    output.write(|out| Ok(counts.iter().try_for_each(|count| writeln!(out, "{count}"))?))
-}
-
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
@@ -202,7 +187,7 @@ impl Command {
             }
             Self::Domain { queries, method, threshold, output } => {
                 let index = Index::open(&queries.index)?;
-                queries.list(&index, &output, vec!["term", "similarity"], |query, _| {
+                queries.list(&index, &output, &["term", "similarity"], |query, _| {
                     query.domain(method, threshold)
                 })
             }
@@ -212,7 +197,7 @@ impl Command {
             Self::Svo { index, options, count, output } => {
                 let index = Index::open(index)?;
                 if count {
-                    return write_counts(&output, &[svo(&index, &options, usize::MAX, &Notes)?.len()]);
+                    return output.counts(&[svo(&index, &options, usize::MAX, &Notes)?.len()]);
                 }
                 let mut columns = vec!["subject", "verb", "object", "count", "logdice"];
                 columns.extend((options.evidence > 0).then_some("evidence"));
@@ -241,7 +226,7 @@ fn god(index: &Index, queries: &Queries, mut options: GodOptions, output: &Outpu
                 "vo_count",
             ];
             columns.extend((options.evidence > 0).then_some("evidence"));
-            return queries.list(index, output, columns, |query, limit| query.relations(&options, limit));
+            return queries.list(index, output, &columns, |query, limit| query.relations(&options, limit));
         }
     };
     if picture == Picture::Html && options.evidence == 0 {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use aserdex::query::info::info;
+use aserdex::query::info::{DEFAULT_TOP, info};
 use aserdex::render::info::{fields, write_html, write_text};
 use aserdex::{Error, Index, Result};
 use bytesize::ByteSize;
@@ -20,7 +20,7 @@ pub enum Command {
         /// The index
         index: PathBuf,
         /// How many of the commonest words, labels, patterns and senses to show
-        #[arg(long, default_value_t = 15, value_name = "N")]
+        #[arg(long, default_value_t = DEFAULT_TOP, value_name = "N")]
         top: usize,
         #[command(flatten)]
         output: Output,

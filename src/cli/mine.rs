@@ -61,7 +61,7 @@ pub struct Mine {
 impl Command {
     /// Whether it reads only the graphs of one head or tail.
     pub fn is_query(&self) -> bool {
-        matches!(self, Self::Mine(mine) if mine.model.is_some() && (mine.options.head.is_some() || mine.options.tail.is_some()))
+        matches!(self, Self::Mine(mine) if mine.model.is_some() && mine.options.is_focused())
     }
 
     pub fn run(self) -> Result<()> {
@@ -102,12 +102,11 @@ impl Mine {
             MineOptions { exact: self.learning.exact, memory: self.learning.memory, scratch, ..self.options };
         let tuples = mine(&index, &model, &options, &bar)?;
         drop(bar);
-        let (columns, output) =
-            (["head", "relation", "tail", "score", "support", "seed", "evidence"], self.output);
+        let output = self.output;
         match output.format() {
             Format::Conceptnet => output.write(|out| write_conceptnet(out, tuples.take(output.limit()))),
             Format::Turtle => output.write(|out| write_turtle(out, tuples.take(output.limit()))),
-            _ => output.list(&columns[..columns.len() - usize::from(options.evidence == 0)], tuples),
+            _ => output.list(options.columns(), tuples),
         }
     }
 }

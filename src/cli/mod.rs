@@ -1,5 +1,6 @@
 //! Parses arguments, calls the library and renders what it returns. Nothing else knows of terminals.
 
+mod aser;
 mod build;
 mod demo;
 mod export;
@@ -53,6 +54,8 @@ enum Command {
     #[command(flatten)]
     Search(search::Command),
     #[command(flatten)]
+    Aser(aser::Command),
+    #[command(flatten)]
     Export(export::Command),
     #[command(flatten)]
     God(god::Command),
@@ -84,6 +87,7 @@ impl Command {
             Self::Extract(command) => command.run(),
             Self::Find(command) => command.run(),
             Self::Search(command) => command.run(),
+            Self::Aser(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::God(command) => command.run(),
             Self::Mine(command) => command.run(),
@@ -112,7 +116,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     allow_huge_pages(false);
     let cli = Cli::parse_from(arguments);
     allow_huge_pages(match &cli.command {
-        Command::Info(_) | Command::Find(_) | Command::Search(_) | Command::God(_) => false,
+        Command::Info(_) | Command::Find(_) | Command::Search(_) | Command::Aser(_) | Command::God(_) => {
+            false
+        }
         Command::Mine(command) => !command.is_query(),
         _ => true,
     });

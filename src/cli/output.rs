@@ -1,5 +1,6 @@
 //! The options that every listing shares: where it goes, in what format, and how much of it.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::PathBuf;
 
@@ -116,6 +117,17 @@ impl Output {
         let mut destination = self.destination()?;
         document(&mut destination)?;
         destination.finish()
+    }
+
+    /// Some columns and perhaps a further one. That leads a table, and moves none of the others in a file.
+    pub fn with_column<'c>(&self, columns: &[&'c str], further: Option<&'c str>) -> Vec<&'c str> {
+        let parts = [columns, further.as_slice()];
+        if self.format() == Format::Table { [parts[1], parts[0]] } else { parts }.concat()
+    }
+
+    /// Writes one integer a line.
+    pub fn counts(&self, counts: &[impl Display]) -> Result<()> {
+        self.write(|out| Ok(counts.iter().try_for_each(|count| writeln!(out, "{count}"))?))
     }
 
     /// Starts a listing whose flat formats show these fields.

@@ -75,7 +75,7 @@ impl Command {
             return output.write(|out| Ok(writeln!(out, "{}", search.explain())?));
         }
         if count {
-            return output.write(|out| Ok(writeln!(out, "{}", search.count()?)?));
+            return output.counts(&[search.count()?]);
         }
         if !group_by.is_empty() {
             let keys = search.keys(group_by)?;

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use aserdex::Result;
-use aserdex::mine::{Relevant, TupleTable, evaluate, sample};
-use serde::Serialize;
+use aserdex::mine::{TupleTable, evaluate, sample};
 
 use super::lines::read_lines;
 use super::output::Output;
@@ -49,27 +48,15 @@ pub enum Command {
     },
 }
 
-#[derive(Serialize)]
-struct OnLine<'a> {
-    line: usize,
-    #[serde(flatten)]
-    tuple: Relevant<'a>,
-}
-
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Lookup { tuples, texts, per_line, output } => {
                 let (texts, table) = (read_lines(&texts)?, TupleTable::read(&tuples, &Bar::new())?);
-                let of_line = |(line, text): (usize, &String)| {
-                    table
-                        .lookup(text)
-                        .into_iter()
-                        .take(per_line.unwrap_or(usize::MAX))
-                        .map(move |tuple| Ok(OnLine { line, tuple }))
-                };
-                output
-                    .list(&["line", "head", "relation", "tail", "score"], (1..).zip(&texts).flat_map(of_line))
+                output.list(
+                    &["line", "head", "relation", "tail", "score"],
+                    table.lookup_lines(&texts, per_line).map(Ok),
+                )
             }
             Self::Evaluate { tuples, seeds, sample: Some(size), random_seed, output, .. } => {
                 let sheet = sample(&tuples, &seeds, size, random_seed, &Bar::new())?;

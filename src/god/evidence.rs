@@ -63,7 +63,7 @@ fn counted(index: &Index, kind: Kind, ids: &[GraphId]) -> Result<Vec<GraphId>> {
     let mut counted = Vec::new();
     for &id in ids {
         if kind == Kind::Sentence
-            || index.eventuality(id)?.asserted == 1 && index.imported_frequency(id)? > 0.0
+            || index.import(id).map(|import| import.asserted == 1 && import.frequency > 0.0)?
         {
             counted.push(id);
         }

@@ -30,6 +30,8 @@ pub struct Batch {
     pub preceding: Option<Range<usize>>,
     /// Whether the graphs come from an index, so that nothing is left to extract from them.
     pub replayed: bool,
+    /// Whether any of the eventualities came as such, so that its key and frequency must be stored.
+    pub has_imports: bool,
 }
 
 impl Batch {

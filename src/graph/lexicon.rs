@@ -77,7 +77,9 @@ pub struct Lexeme<'a> {
 /// Where the fields of a lexeme end within its interned text.
 #[derive(Clone, Copy)]
 struct Fields {
-    ends: [u32; 4],
+    /// Where that text starts in the interner's, which spares the commonest reads a cache miss.
+    start: usize,
+    ends: [u32; 5],
     upos: Upos,
 }
 
@@ -98,7 +100,7 @@ impl Lexicon {
     pub fn intern(&mut self, lexeme: Lexeme<'_>) -> LexemeId {
         let mut text = std::mem::take(&mut self.scratch);
         text.clear();
-        let mut push = |field: &str| {
+        let push = |field: &str| {
             let breaks = |byte: u8| matches!(byte, b'\t' | b'\n' | b'\r');
             if field.bytes().any(breaks) {
                 text.push_str(&field.replace(['\t', '\n', '\r'], " "));
@@ -108,10 +110,9 @@ impl Lexicon {
             text.push('\t');
             text.len() as u32 - 1
         };
-        let ends = [push(&fold(lexeme.lemma)), push(lexeme.form), push(lexeme.lemma), push(lexeme.xpos)];
-        push(lexeme.feats);
+        let ends = [&fold(lexeme.lemma), lexeme.form, lexeme.lemma, lexeme.xpos, lexeme.feats].map(push);
         text.push(char::from(lexeme.upos as u8));
-        let id = self.add(&text, Fields { ends, upos: lexeme.upos });
+        let id = self.add(&text, Fields { start: 0, ends, upos: lexeme.upos });
         self.scratch = text;
         id
     }
@@ -124,7 +125,7 @@ impl Lexicon {
     fn add(&mut self, text: &str, fields: Fields) -> LexemeId {
         let id = self.lexemes.intern(text);
         if id == self.fields.len() {
-            self.fields.push(fields);
+            self.fields.push(Fields { start: self.lexemes.text.len() - text.len(), ..fields });
         }
         LexemeId(id as u32)
     }
@@ -137,22 +138,23 @@ impl Lexicon {
     /// All of a lexeme.
     #[inline]
     pub fn lexeme(&self, id: LexemeId) -> Lexeme<'_> {
-        let text = self.lexemes.get(id.at());
-        let Fields { ends, upos } = self.fields[id.at()];
-        let [word, form, lemma, xpos] = ends.map(|end| end as usize);
+        let Fields { start, ends, upos } = self.fields[id.at()];
+        let (text, [word, form, lemma, xpos, feats]) =
+            (&self.lexemes.text, ends.map(|end| start + end as usize));
         Lexeme {
             form: &text[word + 1..form],
             lemma: &text[form + 1..lemma],
             upos,
             xpos: &text[lemma + 1..xpos],
-            feats: &text[xpos + 1..text.len() - 2],
+            feats: &text[xpos + 1..feats],
         }
     }
 
     /// A lexeme's lemma as it is looked up: see [`fold`].
-    #[inline]
+    #[inline(always)]
     pub fn word(&self, id: LexemeId) -> &str {
-        &self.lexemes.get(id.at())[..self.fields[id.at()].ends[0] as usize]
+        let Fields { start, ends, .. } = &self.fields[id.at()];
+        &self.lexemes.text[*start..start + ends[0] as usize]
     }
 
     /// A lexeme's part of speech.

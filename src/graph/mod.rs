@@ -4,6 +4,7 @@
 //! graphs that share one; the index stores the same tokens under its own ids.
 
 mod batch;
+mod cycles;
 mod label;
 mod lexicon;
 mod sense;
@@ -12,6 +13,7 @@ mod upos;
 use std::borrow::Cow;
 
 pub use batch::{Batch, Eventuality, MAX_EVENTUALITY_WORDS, Occurrence, Pair, Sentence};
+pub(crate) use cycles::Cycles;
 pub use index_format::{
     Edge, GraphId, Key, LabelId, LexemeId, MAX_GRAPH_WORDS, PatternId, Structure, Token, WordId,
 };
@@ -115,20 +117,29 @@ impl<'a> Graph<'a> {
     /// The key under which this graph, as an eventuality, merges with equal ones: a hash of its
     /// pattern, lemmas and edges.
     pub fn content_key(self, pattern: &str) -> Key {
-        let mut bytes = smallvec::SmallVec::<[u8; 512]>::new();
-        let mut field = |text: &str, numbers: [usize; 2]| {
-            bytes.extend_from_slice(text.as_bytes());
-            let [[a, b], [c, d]] = numbers.map(|number| (number as u16).to_le_bytes());
-            // 0xFF occurs in no UTF-8 text, so fields cannot run together.
-            bytes.extend_from_slice(&[0xff, a, b, c, d]);
-        };
-        field(pattern, [self.tokens().len(), 0]);
-        self.tokens().iter().for_each(|token| field(self.lexicon.word(token.lexeme), [0, 0]));
-        self.structure
-            .edges()
-            .for_each(|edge| field(self.lexicon.labels.text(edge.label), [edge.head, edge.dependent]));
-        hashed_key(&bytes)
+        let words = self.tokens().iter().map(|token| self.lexicon.word(token.lexeme));
+        content_key(pattern, words, self.structure, &self.lexicon.labels)
     }
+}
+
+/// [`Graph::content_key`], for a graph whose words and labels are not in a lexicon.
+pub(crate) fn content_key<'w>(
+    pattern: &str,
+    words: impl Iterator<Item = &'w str>,
+    structure: Structure<'_>,
+    labels: &Labels,
+) -> Key {
+    let mut bytes = smallvec::SmallVec::<[u8; 512]>::new();
+    let mut field = |text: &str, numbers: [usize; 2]| {
+        bytes.extend_from_slice(text.as_bytes());
+        let [[a, b], [c, d]] = numbers.map(|number| (number as u16).to_le_bytes());
+        // 0xFF occurs in no UTF-8 text, so fields cannot run together.
+        bytes.extend_from_slice(&[0xff, a, b, c, d]);
+    };
+    field(pattern, [structure.tokens().len(), 0]);
+    words.for_each(|word| field(word, [0, 0]));
+    structure.edges().for_each(|edge| field(labels.text(edge.label), [edge.head, edge.dependent]));
+    hashed_key(&bytes)
 }
 
 /// The key that an id stands for: its own 40 hex digits, as in ASER, or else a hash of it.
@@ -149,6 +160,11 @@ fn hashed_key(bytes: &[u8]) -> Key {
     key[..16].copy_from_slice(&xxhash_rust::xxh3::xxh3_128(bytes).to_be_bytes());
     key[16..].copy_from_slice(&xxhash_rust::xxh3::xxh3_64_with_seed(bytes, 1).to_be_bytes()[..4]);
     Key(key)
+}
+
+/// Whether XPOS and features, in either of which a parser may say so, mark a finite verb in the past tense.
+pub fn is_past(xpos: &str, feats: &str) -> bool {
+    xpos == "VBD" || feats.contains("Tense=Past") && feats.contains("VerbForm=Fin")
 }
 
 /// The position of the word labelled `root`; failing that, of the first word without a head.

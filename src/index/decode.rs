@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Index;
-use crate::graph::{GraphId, Lexeme, Structure, Token};
+use crate::graph::{GraphId, Lexeme, Token};
 use crate::{Kind, Result, Sense};
 
 /// A word of a [`DecodedGraph`].
@@ -85,7 +85,7 @@ impl Index {
     /// or the two keys of a pair around a `$`.
     pub fn graph_name(&self, kind: Kind, id: GraphId) -> Result<String> {
         Ok(match kind {
-            Kind::Sentence => self.sentence_name(id)?.to_owned(),
+            Kind::Sentence => self.sentence_name(id)?,
             Kind::Eventuality => hex::encode(self.key(id)?.0),
             Kind::Pair => {
                 let pair = self.pair(id)?;
@@ -98,14 +98,14 @@ impl Index {
     pub fn frequency(&self, kind: Kind, id: GraphId) -> Result<f64> {
         Ok(match kind {
             Kind::Sentence => 1.0,
-            Kind::Eventuality => self.eventuality(id)?.frequency,
+            Kind::Eventuality => self.import(id)?.frequency + self.sources(id)?.len() as f64,
             Kind::Pair => self.sense_weights(id)?.map(|(_, weight)| f64::from(weight)).sum(),
         })
     }
 
     /// The lower-cased lemmas of some tokens.
     pub fn words_of(&self, tokens: &[Token]) -> Result<Vec<&str>> {
-        tokens.iter().map(|token| self.word_text(self.lexemes().get(token.lexeme.at())?.word)).collect()
+        tokens.iter().map(|&token| self.word_text(self.word_of(token)?)).collect()
     }
 
     /// A graph as it reads: its forms with their spacing, and between a pair's halves its senses.
@@ -142,7 +142,7 @@ impl Index {
         let word = |token: &Token| {
             Ok(DecodedWord {
                 lexeme: self.lexeme(token.lexeme)?,
-                word: self.word_text(self.lexemes().get(token.lexeme.at())?.word)?,
+                word: self.word_text(self.word_of(*token)?)?,
                 head: token.head(),
                 label: labels.text(token.label),
                 glued: token.is_glued(),
@@ -168,10 +168,10 @@ impl Index {
         };
         match kind {
             Kind::Sentence => {}
-            Kind::Eventuality => graph.pattern = Some(self.pattern_name(self.eventuality(id)?.pattern)?),
+            Kind::Eventuality => graph.pattern = Some(self.pattern(id)?),
             Kind::Pair => {
                 graph.tail_start =
-                    Some(Structure::new(self.eventualities().get(self.pair(id)?.head.at())?).tokens().len());
+                    Some(self.structure(Kind::Eventuality, self.pair(id)?.head, &mut buffer)?.tokens().len());
                 graph.senses =
                     self.sense_weights(id)?.map(|(sense, weight)| SenseWeight { sense, weight }).collect();
             }

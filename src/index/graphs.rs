@@ -1,29 +1,28 @@
 //! Sentences and eventualities, and their postings.
 
-use std::ops::Range;
-
-use index_format::{Column, EventualityRecord, Folder, Lists, Postings, Source, Strings, parts};
+use index_format::{Column, Folder, Import, Lists, Names, Postings, Source, Strings, parts};
 use roaring::RoaringBitmap;
 
 use super::Index;
-use crate::graph::{GraphId, Key, LabelId, PatternId, Structure, Token, WordId};
+use crate::graph::{GraphId, Key, LabelId, PatternId, Structure, Token, WordId, content_key};
 use crate::{Kind, Result, Sense};
 
 /// What is stored alike for sentences and for eventualities.
 pub(super) struct Store {
-    records: Lists<Token>,
+    pub records: index_format::Graphs,
     pub by_word: Postings,
     by_label: Postings,
 }
 
 pub(super) struct Graphs {
     sentences: Store,
-    sentence_names: Strings,
+    sentence_names: Names,
     documents: Column<GraphId>,
     document_names: Strings,
     eventualities: Store,
-    records: Column<EventualityRecord>,
-    keys: Column<Key>,
+    pattern_ids: Column<PatternId>,
+    /// `None` if every eventuality was extracted from the sentences.
+    imports: Option<(Column<Import>, Column<Key>)>,
     by_key: Column<GraphId>,
     sources: Lists<Source>,
     patterns: Strings,
@@ -46,8 +45,10 @@ impl Graphs {
                 parts::EVENTUALITIES_BY_WORD,
                 parts::EVENTUALITIES_BY_LABEL,
             ),
-            records: folder.open(parts::EVENTUALITY_RECORDS),
-            keys: folder.open(parts::EVENTUALITY_KEYS),
+            pattern_ids: folder.open(parts::EVENTUALITY_PATTERNS),
+            imports: folder
+                .has(parts::EVENTUALITY_IMPORTS)
+                .then(|| (folder.open(parts::EVENTUALITY_IMPORTS), folder.open(parts::EVENTUALITY_KEYS))),
             by_key: folder.open(parts::EVENTUALITIES_BY_KEY),
             sources: folder.open(parts::EVENTUALITY_SOURCES),
             patterns: folder.open(parts::PATTERNS),
@@ -60,54 +61,34 @@ impl Graphs {
     }
 }
 
-/// Cuts `0..count` into ranges of `size`. Fixed cuts keep parallel results the same at any thread count.
-pub fn chunks(count: usize, size: usize) -> Vec<Range<usize>> {
-    (0..count).step_by(size).map(|start| start..count.min(start + size)).collect()
-}
-
 impl Index {
-    /// The stored sentences, by [`GraphId`]; [`Structure::new`] reads each.
-    pub fn sentences(&self) -> &Lists<Token> {
-        &self.graphs.sentences.records
-    }
-
-    /// The stored eventualities, by [`GraphId`]; [`Structure::new`] reads each.
-    pub fn eventualities(&self) -> &Lists<Token> {
-        &self.graphs.eventualities.records
-    }
-
-    /// One graph of any kind. A pair is put together in `buffer`; the others are read in place.
+    /// One graph of any kind, unpacked into `buffer`.
     #[inline]
-    pub fn structure<'a>(
-        &'a self,
+    pub fn structure<'b>(
+        &self,
         kind: Kind,
         id: GraphId,
-        buffer: &'a mut Vec<Token>,
-    ) -> Result<Structure<'a>> {
+        buffer: &'b mut Vec<Token>,
+    ) -> Result<Structure<'b>> {
         if kind == Kind::Pair {
             return self.join(self.pair(id)?, buffer);
         }
-        Ok(Structure::new(self.graphs.store(kind).records.get(id.at())?))
+        Ok(self.graphs.store(kind).records.get(id.at(), buffer)?)
     }
 
-    /// Calls `visit` with each graph in a range of ids.
+    /// Calls `visit` with each of some graphs, such as those in a range of ids.
     #[inline]
     pub fn scan(
         &self,
         kind: Kind,
-        ids: Range<usize>,
+        ids: impl IntoIterator<Item = usize>,
         mut visit: impl FnMut(GraphId, Structure<'_>) -> Result<()>,
     ) -> Result<()> {
-        let numbered = (ids.start as u32..).map(GraphId);
-        if kind == Kind::Pair {
-            let mut buffer = Vec::new();
-            return numbered
-                .zip(self.pairs().slice(ids)?)
-                .try_for_each(|(id, &pair)| visit(id, self.join(pair, &mut buffer)?));
+        let mut buffer = Vec::new();
+        for id in ids.into_iter().map(|id| GraphId(id as u32)) {
+            visit(id, self.structure(kind, id, &mut buffer)?)?;
         }
-        numbered
-            .zip(self.graphs.store(kind).records.range(ids)?)
-            .try_for_each(|(id, records)| visit(id, Structure::new(records)))
+        Ok(())
     }
 
     /// The graphs that hold a word.
@@ -138,7 +119,7 @@ impl Index {
     }
 
     /// A sentence's `sent_id`.
-    pub fn sentence_name(&self, sentence: GraphId) -> Result<&str> {
+    pub fn sentence_name(&self, sentence: GraphId) -> Result<String> {
         Ok(self.graphs.sentence_names.get(sentence.at())?)
     }
 
@@ -150,14 +131,13 @@ impl Index {
     /// The name of a sentence's document, and whether the sentence begins it.
     pub fn document_of(&self, sentence: GraphId) -> Result<(&str, bool)> {
         let document =
-            self.graphs.documents.partition_point(|first| Ok(first <= sentence))?.saturating_sub(1);
+            self.graphs.documents.partition_point(|first| Result::Ok(first <= sentence))?.saturating_sub(1);
         Ok((self.graphs.document_names.get(document)?, self.graphs.documents.get(document)? == sentence))
     }
 
-    /// An eventuality's frequency and pattern.
-    #[inline]
-    pub fn eventuality(&self, id: GraphId) -> Result<EventualityRecord> {
-        Ok(self.graphs.records.get(id.at())?)
+    /// The name of an eventuality's pattern.
+    pub fn pattern(&self, eventuality: GraphId) -> Result<&str> {
+        self.pattern_name(self.graphs.pattern_ids.get(eventuality.at())?)
     }
 
     /// A pattern's name.
@@ -167,18 +147,24 @@ impl Index {
 
     /// An eventuality's key; its id in output is this in hex.
     pub fn key(&self, eventuality: GraphId) -> Result<Key> {
-        Ok(self.graphs.keys.get(eventuality.at())?)
+        if let Some((_, keys)) = &self.graphs.imports {
+            return Ok(keys.get(eventuality.at())?);
+        }
+        let mut buffer = Vec::new();
+        let graph = self.structure(Kind::Eventuality, eventuality, &mut buffer)?;
+        let words = self.words_of(graph.tokens())?;
+        Ok(content_key(self.pattern(eventuality)?, words.into_iter(), graph, self.labels()?))
     }
 
     /// The eventuality with a key.
     pub fn eventuality_with_key(&self, key: Key) -> Result<Option<GraphId>> {
-        let Graphs { keys, by_key, .. } = &self.graphs;
-        let at = by_key.partition_point(|id| Ok(keys.get(id.at())? < key))?;
+        let by_key = &self.graphs.by_key;
+        let at = by_key.partition_point(|id| self.key(id).map(|other| other < key))?;
         if at == by_key.count()? {
             return Ok(None);
         }
         let id = by_key.get(at)?;
-        Ok((keys.get(id.at())? == key).then_some(id))
+        Ok((self.key(id)? == key).then_some(id))
     }
 
     /// Where an eventuality occurs in the sentences, in order.
@@ -190,17 +176,36 @@ impl Index {
         Ok(self.graphs.sources.get(eventuality.at())?)
     }
 
-    /// The part of an eventuality's frequency that it was imported with.
+    /// The sentences that hold both ends of a pair, in order.
+    pub fn pair_sources(&self, pair: GraphId) -> Result<impl Iterator<Item = GraphId>> {
+        let pair = self.pair(pair)?;
+        let mut ends = [self.sources(pair.head)?, self.sources(pair.tail)?];
+        ends.sort_by_key(|sources| sources.len());
+        let in_both = move |sentence: &GraphId| {
+            ends[1].binary_search_by_key(sentence, |source| source.sentence()).is_ok()
+        };
+        Ok(ends[0].iter().map(|source| source.sentence()).filter(in_both))
+    }
+
+    /// Whether any eventuality was read as such, rather than extracted from a sentence.
+    pub fn has_imports(&self) -> bool {
+        self.graphs.imports.is_some()
+    }
+
+    /// What an eventuality was imported with.
     #[inline]
-    pub fn imported_frequency(&self, eventuality: GraphId) -> Result<f64> {
-        Ok(self.eventuality(eventuality)?.frequency - self.sources(eventuality)?.len() as f64)
+    pub fn import(&self, eventuality: GraphId) -> Result<Import> {
+        match &self.graphs.imports {
+            Some((imports, _)) => Ok(imports.get(eventuality.at())?),
+            None => Ok(Import::NONE),
+        }
     }
 
     /// The part of an eventuality's frequency in which it is asserted.
     #[inline]
     pub fn asserted_frequency(&self, eventuality: GraphId) -> Result<f64> {
-        let (record, sources) = (self.eventuality(eventuality)?, self.sources(eventuality)?);
-        let imported = if record.asserted == 1 { record.frequency - sources.len() as f64 } else { 0.0 };
+        let (import, sources) = (self.import(eventuality)?, self.sources(eventuality)?);
+        let imported = if import.asserted == 1 { import.frequency } else { 0.0 };
         Ok(imported + sources.iter().filter(|source| source.is_asserted()).count() as f64)
     }
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use zerocopy::little_endian::{U16, U64};
 
 use super::Index;
-use crate::graph::{GraphId, Structure, WordId};
+use crate::graph::{GraphId, WordId};
 use crate::vectorised::vectorised;
 use crate::{Kind, Result};
 
@@ -62,16 +62,6 @@ impl Index {
         Ok(count)
     }
 
-    /// Whether one eventuality holds all the words.
-    pub fn holds_words(&self, eventuality: GraphId, words: &[WordId]) -> Result<bool> {
-        let mut missing: SmallVec<[WordId; 8]> = words.into();
-        for token in Structure::new(self.eventualities().get(eventuality.at())?).tokens() {
-            let word = self.lexemes().get(token.lexeme.at())?.word;
-            missing.retain(|other| *other != word);
-        }
-        Ok(missing.is_empty())
-    }
-
     /// Smallest first.
     fn postings(&self, kind: Kind, words: &[WordId]) -> Result<SmallVec<[Posting<'_>; 8]>> {
         let mut postings = SmallVec::<[_; 8]>::new();
@@ -82,20 +72,9 @@ impl Index {
         Ok(postings)
     }
 
-    /// Either end may hold a word, so the rarest word finds the pairs and the others filter them.
     fn pairs_with_words(&self, words: &[WordId]) -> Result<RoaringBitmap> {
-        let mut holders =
-            words.iter().map(|&word| self.with_word(Kind::Eventuality, word)).collect::<Result<Vec<_>>>()?;
-        holders.sort_by_key(RoaringBitmap::len);
-        let Some((rarest, others)) = holders.split_first() else { return Ok(RoaringBitmap::new()) };
-        let mut pairs = RoaringBitmap::new();
-        for id in self.pairs_touching(rarest)? {
-            let pair = self.pair(GraphId(id))?;
-            if others.iter().all(|holders| holders.contains(pair.head.0) || holders.contains(pair.tail.0)) {
-                pairs.insert(id);
-            }
-        }
-        Ok(pairs)
+        let holders = words.iter().map(|&word| self.with_word(Kind::Eventuality, word));
+        self.pairs_touching_all(&holders.collect::<Result<Vec<_>>>()?)
     }
 }
 

@@ -16,7 +16,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 pub use decode::{DecodedEdge, DecodedGraph, DecodedWord, Evidence, SenseWeight};
-pub use graphs::chunks;
+pub use index_format::Import;
 pub use index_format::parts::{Counts, Description, SourceFile};
 use index_format::{Folder, Generation};
 pub use verify::Verdict;

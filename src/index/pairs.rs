@@ -1,5 +1,6 @@
 //! Pairs of eventualities: adjacency both ways, and a pair as one graph.
 
+use std::iter::repeat;
 use std::ops::Range;
 
 use index_format::{Column, Folder, Lists, PairRecord, parts};
@@ -41,7 +42,8 @@ impl Index {
 
     /// The senses of a pair, with their weights.
     pub fn sense_weights(&self, id: GraphId) -> Result<impl Iterator<Item = (Sense, f32)> + Clone> {
-        Ok(Sense::each(self.pair(id)?.senses).zip(self.pairs.weights.get(id.at())?.iter().copied()))
+        Ok(Sense::each(self.pair(id)?.senses)
+            .zip(self.pairs.weights.get(id.at())?.iter().copied().chain(repeat(1.0))))
     }
 
     /// The ids of the pairs whose head is this eventuality.
@@ -57,6 +59,12 @@ impl Index {
         Ok(self.pairs.by_tail.get(tail.at())?)
     }
 
+    /// The pairs that have this eventuality at either end.
+    #[inline]
+    pub fn pairs_of(&self, eventuality: GraphId) -> Result<impl Iterator<Item = GraphId>> {
+        Ok(self.pairs_from(eventuality)?.map(GraphId).chain(self.pairs_to(eventuality)?.iter().copied()))
+    }
+
     /// The pairs that have one of these eventualities at either end.
     pub fn pairs_touching(&self, eventualities: &RoaringBitmap) -> Result<RoaringBitmap> {
         // A scan reads in order, where adjacency jumps and then has to sort.
@@ -67,11 +75,27 @@ impl Index {
         }
         let mut pairs = Vec::new();
         for eventuality in eventualities.iter().map(GraphId) {
-            pairs.extend(self.pairs_from(eventuality)?);
-            pairs.extend(self.pairs_to(eventuality)?.iter().map(|pair| pair.0));
+            pairs.extend(self.pairs_of(eventuality)?.map(|pair| pair.0));
         }
         pairs.sort_unstable();
         Ok(pairs.into_iter().collect())
+    }
+
+    /// The pairs that touch each of some sets. The smallest finds them, and the others filter them.
+    pub fn pairs_touching_all(&self, sets: &[RoaringBitmap]) -> Result<RoaringBitmap> {
+        let Some(smallest) = sets.iter().min_by_key(|set| set.len()) else { return Ok(RoaringBitmap::new()) };
+        let touching = self.pairs_touching(smallest)?;
+        if sets.len() == 1 {
+            return Ok(touching);
+        }
+        let mut pairs = RoaringBitmap::new();
+        for id in touching {
+            let pair = self.pair(GraphId(id))?;
+            if sets.iter().all(|set| set.contains(pair.head.0) || set.contains(pair.tail.0)) {
+                pairs.insert(id);
+            }
+        }
+        Ok(pairs)
     }
 
     /// The pairs that have one of a set of senses: see [`Sense::bit`].
@@ -88,20 +112,15 @@ impl Index {
     }
 
     /// A pair as one graph: the head's words, the tail's, and an edge between the roots for each sense.
-    pub fn join<'a>(&self, pair: PairRecord, buffer: &'a mut Vec<Token>) -> Result<Structure<'a>> {
-        let head = Structure::new(self.eventualities().get(pair.head.at())?);
-        let tail = Structure::new(self.eventualities().get(pair.tail.at())?);
-        let shift = head.tokens().len();
-        buffer.clear();
-        buffer.extend_from_slice(head.tokens());
-        buffer.extend(
-            tail.tokens().iter().map(|token| token.attached(token.head().map(|at| at + shift), token.label)),
-        );
-        buffer.extend(head.extra_edges().map(Edge::to_record));
-        buffer.extend(tail.extra_edges().map(|edge| {
-            Edge { head: edge.head + shift, dependent: edge.dependent + shift, ..edge }.to_record()
-        }));
-        let (head, dependent) = (root(head.tokens()).unwrap_or(0), root(tail.tokens()).unwrap_or(0) + shift);
+    pub(super) fn join<'b>(&self, pair: PairRecord, buffer: &'b mut Vec<Token>) -> Result<Structure<'b>> {
+        let graphs = &self.graphs.store(Kind::Eventuality).records;
+        let words = graphs.get(pair.head.at(), buffer)?.tokens();
+        let (shift, head, start) = (words.len(), root(words).unwrap_or(0), buffer.len());
+        let words = graphs.append(pair.tail.at(), buffer)?.tokens();
+        let (length, dependent) = (words.len(), root(words).unwrap_or(0) + shift);
+        buffer[start..].iter_mut().for_each(|record| *record = record.shifted(shift));
+        // The head's further edges make way for the tail's words.
+        buffer[shift..start + length].rotate_left(start - shift);
         buffer.extend(
             Sense::each(pair.senses).map(|sense| Edge { head, dependent, label: sense.label() }.to_record()),
         );

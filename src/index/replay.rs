@@ -5,9 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::Index;
-use crate::graph::{
-    Batch, Edge, Eventuality, GraphId, LabelId, LexemeId, Occurrence, Pair, Sentence, Structure, Token,
-};
+use crate::graph::{Batch, Edge, Eventuality, GraphId, LabelId, LexemeId, Occurrence, Pair, Sentence};
 use crate::{Kind, Result};
 
 /// Copies graphs from an index into a batch, translating their ids.
@@ -22,8 +20,9 @@ impl Copier<'_> {
         self.batch.lexicon.labels.intern(self.index.labels()?.text(stored))
     }
 
-    fn copy(&mut self, records: &[Token]) -> Result<Range<usize>> {
-        let (structure, start) = (Structure::new(records), self.batch.records.len());
+    fn copy(&mut self, kind: Kind, id: GraphId) -> Result<Range<usize>> {
+        let mut buffer = Vec::new();
+        let (structure, start) = (self.index.structure(kind, id, &mut buffer)?, self.batch.records.len());
         for &(mut token) in structure.tokens() {
             token.label = self.label(token.label)?;
             token.lexeme = match self.lexemes.get(&token.lexeme) {
@@ -45,8 +44,8 @@ impl Copier<'_> {
     fn sentence(&mut self, id: GraphId) -> Result<()> {
         let index = self.index;
         let (document, begins) = index.document_of(id)?;
-        let records = self.copy(index.sentences().get(id.at())?)?;
-        let name = index.sentence_name(id)?.to_owned();
+        let records = self.copy(Kind::Sentence, id)?;
+        let name = index.sentence_name(id)?;
         self.batch.sentences.push(Sentence {
             records,
             name,
@@ -57,18 +56,18 @@ impl Copier<'_> {
 
     fn eventuality(&mut self, id: GraphId) -> Result<()> {
         let index = self.index;
-        let record = index.eventuality(id)?;
+        let import = index.import(id)?;
         let first = self.batch.occurrences.len();
         self.batch.occurrences.extend(index.sources(id)?.iter().map(|source| Occurrence {
             sentence: i64::from(source.sentence().0) - index.count(Kind::Sentence) as i64,
             asserted: source.is_asserted(),
         }));
         let eventuality = Eventuality {
-            records: self.copy(index.eventualities().get(id.at())?)?,
+            records: self.copy(Kind::Eventuality, id)?,
             key: index.key(id)?,
-            pattern: self.batch.lexicon.intern_pattern(index.pattern_name(record.pattern)?)?,
-            imported: index.imported_frequency(id)?,
-            asserted: record.asserted == 1,
+            pattern: self.batch.lexicon.intern_pattern(index.pattern(id)?)?,
+            imported: import.frequency,
+            asserted: import.asserted == 1,
             occurrences: first..self.batch.occurrences.len(),
         };
         self.batch.eventualities.push(eventuality);
@@ -96,7 +95,7 @@ impl Index {
     pub fn batch(&self, kind: Kind, ids: impl IntoIterator<Item = GraphId>) -> Result<Batch> {
         let mut copier = Copier {
             index: self,
-            batch: Batch { replayed: true, ..Batch::default() },
+            batch: Batch { replayed: true, has_imports: self.has_imports(), ..Batch::default() },
             lexemes: HashMap::default(),
         };
         for id in ids {

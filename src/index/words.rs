@@ -4,7 +4,7 @@ use index_format::{Column, Dictionary, Folder, LexemeRecord, Lists, Strings, par
 
 use super::Index;
 use crate::Result;
-use crate::graph::{Lexeme, LexemeId, Upos, WordId, fold};
+use crate::graph::{Lexeme, LexemeId, Token, Upos, WordId, fold};
 
 pub(super) struct Words {
     words: Dictionary,
@@ -64,11 +64,6 @@ impl Index {
         Ok(self.words.frequencies.get(word.at())?)
     }
 
-    /// The sum of F(t) over all words. It reads them all.
-    pub fn total_frequency(&self) -> Result<f64> {
-        Ok(self.words.frequencies.all()?.iter().sum())
-    }
-
     /// The commonest lemma of a spelling in this corpus, or else the lemma that is spelt so.
     pub fn resolve(&self, spelling: &str) -> Result<Option<Resolved>> {
         let spelling = fold(spelling);
@@ -90,6 +85,12 @@ impl Index {
     /// Word and tags of every lexeme, by [`LexemeId`].
     pub fn lexemes(&self) -> &Column<LexemeRecord> {
         &self.words.lexemes
+    }
+
+    /// The lower-cased lemma of a word in a graph.
+    #[inline]
+    pub fn word_of(&self, token: Token) -> Result<WordId> {
+        Ok(self.words.lexemes.get(token.lexeme.at())?.word)
     }
 
     /// XPOS and features, by [`LexemeRecord::tags`].

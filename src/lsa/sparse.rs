@@ -228,7 +228,7 @@ fn by_panels(
     multiply: impl Fn(&[Lanes], &mut [Lanes]) + Sync,
 ) -> Result<Dense> {
     let whole = Mutex::new(Dense::zeros(&dense.room, height, dense.width())?);
-    crate::index::chunks(dense.width(), PANEL).into_par_iter().try_for_each(|columns| {
+    crate::parallel::chunks(dense.width(), PANEL).into_par_iter().try_for_each(|columns| {
         let mut panel = vec![Lanes::default(); dense.height()];
         for (at, lanes) in panel.iter_mut().enumerate() {
             lanes.0[..columns.len()].copy_from_slice(&dense.row(at)[columns.clone()]);

@@ -3,13 +3,12 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use index_format::{Dictionary, LexemeRecord};
-
 use smallvec::SmallVec;
 
 use super::concept::{Concept, person, word_text};
 use super::english;
 use super::model::{ConceptId, Knowledge};
-use crate::graph::{Dep, LabelId, Labels, Structure, Upos, WordId};
+use crate::graph::{Dep, LabelId, Labels, Structure, Upos, WordId, is_past};
 use crate::{Index, Result};
 
 /// The most words of a graph that the default method mines: a bit for each fits one integer.
@@ -131,7 +130,7 @@ impl<'a> Vocabulary<'a> {
         if slot.load(Relaxed) == 0 {
             let (xpos, feats) = self.index.tags(lexeme.tags)?;
             let plural = matches!(xpos, "NNS" | "NNPS") || feats.contains("Number=Plur");
-            let past = xpos == "VBD" || feats.contains("Tense=Past") && feats.contains("VerbForm=Fin");
+            let past = is_past(xpos, feats);
             slot.store(1 | u32::from(plural) << 1 | u32::from(past) << 2, Relaxed);
         }
         let bits = slot.load(Relaxed);

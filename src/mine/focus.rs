@@ -1,6 +1,7 @@
 //! Narrows a run to the graphs that can hold a given head or tail.
 
-use roaring::RoaringBitmap;
+use itertools::Itertools;
+use roaring::{MultiOps, RoaringBitmap};
 
 use super::Method;
 use super::concept::Concept;
@@ -54,22 +55,15 @@ impl Focus {
     /// The graphs in which to look.
     pub fn tasks(&self, miner: &Miner<'_>) -> Result<Vec<Task>> {
         let index = miner.index;
-        let mut holders =
-            self.0.iter().flatten().map(|&concept| holders(miner, concept)).collect::<Result<Vec<_>>>()?;
-        holders.sort_by_key(RoaringBitmap::len);
-        let (eventualities, mut pairs) = match &holders[..] {
-            [] => return Ok(Task::all(index)),
-            [only] => (only.clone(), index.pairs_touching(only)?.into_iter().collect()),
-            [rarer, other, ..] => (rarer & other, Vec::new()),
-        };
-        if let [rarer, other] = &holders[..] {
-            for id in index.pairs_touching(rarer)? {
-                let pair = index.pair(crate::graph::GraphId(id))?;
-                pairs.extend((other.contains(pair.head.0) || other.contains(pair.tail.0)).then_some(id));
-            }
+        let holders: Vec<_> =
+            self.0.iter().flatten().map(|&concept| holders(miner, concept)).try_collect()?;
+        if holders.is_empty() {
+            return Ok(Task::all(index));
         }
-        Ok(Task::of(Kind::Eventuality, &eventualities.into_iter().collect::<Vec<_>>())
-            .chain(Task::of(Kind::Pair, &pairs))
+        let (eventualities, pairs) = (holders.iter().intersection(), index.pairs_touching_all(&holders)?);
+        Ok([Task::of(Kind::Eventuality, &eventualities), Task::of(Kind::Pair, &pairs)]
+            .into_iter()
+            .flatten()
             .collect())
     }
 }

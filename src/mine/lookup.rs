@@ -26,6 +26,16 @@ pub struct Relevant<'a> {
     pub score: Option<f64>,
 }
 
+/// A tuple that bears on one of several texts.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct OnLine<'a> {
+    /// The number of the text, from 1.
+    pub line: usize,
+    /// The tuple.
+    #[serde(flatten)]
+    pub tuple: Relevant<'a>,
+}
+
 /// A sequence of words that begins some concept. The empty one is 0.
 type Prefix = u32;
 
@@ -111,6 +121,18 @@ impl TupleTable {
         });
         relevant.dedup();
         relevant
+    }
+
+    /// [`lookup`](Self::lookup) for each of some texts, with at most `per_line` tuples of each.
+    pub fn lookup_lines<'t, T: AsRef<str>>(
+        &'t self,
+        texts: &'t [T],
+        per_line: Option<usize>,
+    ) -> impl Iterator<Item = OnLine<'t>> {
+        (1..).zip(texts).flat_map(move |(line, text)| {
+            let best = self.lookup(text.as_ref()).into_iter().take(per_line.unwrap_or(usize::MAX));
+            best.map(move |tuple| OnLine { line, tuple })
+        })
     }
 
     fn relevant(&self, entry: &Entry) -> Relevant<'_> {

@@ -1,7 +1,9 @@
 //! Applies all patterns to graphs in one pass, and names the head and tail of each match.
 
+use std::cmp::Reverse;
+
 use index_format::PairRecord;
-use rayon::prelude::*;
+use roaring::RoaringBitmap;
 use smallvec::SmallVec;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -9,11 +11,11 @@ use super::Method;
 use super::clause::{Clause, Positions, Vocabulary};
 use super::concept::{Concept, HEAD, TAIL};
 use super::mentions::{Mention, Mentions, form};
-use super::model::{Knowledge, Shape, Subjects};
+use super::model::{Knowledge, Shape, Subjects, Use};
 use crate::graph::{Dep, GraphId, Structure, Token};
-use crate::index::chunks;
+use crate::parallel::chunks;
 use crate::query::search::{Matcher, Request, Scratch};
-use crate::{Index, Kind, Progress, Result, Sense};
+use crate::{Index, Kind, Result, Sense};
 
 /// A head and a tail that a pattern joins in a graph. Matches sort by tuple.
 #[derive(
@@ -48,14 +50,16 @@ impl Match {
         (self.graph, self.in_pair) == (other.graph, other.in_pair)
     }
 
-    /// How far its concepts are from the words of the graph: the fewer, the plainer as evidence.
-    pub fn departures(&self) -> u32 {
-        self.forms
-            .iter()
-            .map(|bits| (bits & (form::SHORTENED | form::INCOMPLETE | form::PRONOUN)).count_ones())
-            .sum()
+    /// Its place among the evidence for a tuple, given its pattern's use in that relation.
+    pub fn as_evidence(self, used: &Use) -> Strength {
+        let departures = self.forms.map(|bits| (bits & form::DEPARTURES).count_ones());
+        Strength(Reverse(used.plausibility.to_bits()), departures.iter().sum(), Reverse(self.frequency), self)
     }
 }
+
+/// Orders matches from the most precise pattern, the plainest wording and the commonest graph down.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Strength(Reverse<u32>, u32, Reverse<u32>, Match);
 
 /// Whether a pair is one that mining reads: it has a sense other than Co_Occurrence.
 pub(super) fn has_sense(pair: PairRecord) -> bool {
@@ -66,7 +70,7 @@ pub(super) fn has_sense(pair: PairRecord) -> bool {
 /// is asserted, or a pair by the weight of its senses.
 #[inline]
 pub(super) fn supporting<'a>(
-    index: &'a Index,
+    index: &Index,
     kind: Kind,
     id: GraphId,
     buffer: &'a mut Vec<Token>,
@@ -107,34 +111,14 @@ impl Task {
     }
 
     /// Tasks that cover the listed graphs.
-    pub fn of(kind: Kind, ids: &[u32]) -> impl Iterator<Item = Self> {
-        ids.chunks(512).map(move |ids| Self { kind, range: 0..0, listed: ids.to_vec() })
+    pub fn of(kind: Kind, ids: &RoaringBitmap) -> Vec<Self> {
+        let ids: Vec<_> = ids.iter().collect();
+        ids.chunks(512).map(|ids| Self { kind, range: 0..0, listed: ids.to_vec() }).collect()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = GraphId> {
         self.range.clone().map(|id| id as u32).chain(self.listed.iter().copied()).map(GraphId)
     }
-}
-
-/// Runs `work` on the tasks on all threads, and hands the results to `sink` in order. Few results are
-/// held at a time.
-pub(super) fn in_waves<I: Sync, T: Send>(
-    tasks: &[I],
-    progress: &dyn Progress,
-    work: impl Fn(&I) -> Result<T> + Sync,
-    mut sink: impl FnMut(T) -> Result<()> + Send,
-) -> Result<()> {
-    let mut done = Vec::new();
-    for wave in tasks.chunks(8 * rayon::current_num_threads()) {
-        let (sunk, next) = rayon::join(
-            || done.drain(..).try_for_each(&mut sink),
-            || wave.par_iter().with_max_len(1).map(&work).collect::<Result<Vec<_>>>(),
-        );
-        sunk?;
-        done = next?;
-        progress.advance(wave.len() as u64)?;
-    }
-    done.into_iter().try_for_each(sink)
 }
 
 /// Shapes compiled for one index.
@@ -239,9 +223,7 @@ impl<'a> Finder<'a> {
         let mut places: SmallVec<[u16; 4]> =
             shape.ends[end].iter().map(|&node| bound[usize::from(node)]).collect();
         places.sort_unstable();
-        let word = |&at: &u16| {
-            Ok(self.vocabulary.index.lexemes().get(graph.tokens()[usize::from(at)].lexeme.at())?.word)
-        };
+        let word = |&at: &u16| self.vocabulary.index.word_of(graph.tokens()[usize::from(at)]);
         let words = places.iter().map(word).collect::<Result<SmallVec<[_; 4]>>>()?;
         let concept = Concept::new(words).expect("a shape has one to four nodes at each end");
         let bit = |&at: &u16| Positions::checked_shl(1, at.into());

@@ -29,6 +29,8 @@ pub(super) mod form {
     pub const EVENT: u8 = 32;
     pub const NAME: u8 = 64;
     pub const ADJECTIVE: u8 = 128;
+    /// The ways of departing from the words of the graph.
+    pub const DEPARTURES: u8 = SHORTENED | INCOMPLETE | PRONOUN;
 }
 
 /// A concept in a clause.

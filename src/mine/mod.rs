@@ -19,15 +19,17 @@ mod phrase;
 mod rank;
 mod run;
 mod seeds;
+mod support;
 
 pub use clause::MAX_MINED_WORDS;
 pub use concept::MAX_CONCEPT_WORDS;
 pub use evaluate::{Hits, Measures, Unrated, evaluate, sample};
 pub use learn::{LearnOptions, Learnt, Save, learn};
-pub use lookup::{Relevant, TupleTable};
+pub use lookup::{OnLine, Relevant, TupleTable};
 pub use model::{Model, Pattern, Subjects};
-pub use run::{DEFAULT_MIN_SCORE, MineOptions, Support, Top, Tuple, Tuples, mine};
+pub use run::{DEFAULT_MIN_SCORE, MineOptions, Top, Tuple, Tuples, mine};
 pub use seeds::{MAX_RELATIONS, UnmatchedSeed};
+pub use support::Support;
 
 /// How patterns are chosen and tuples ranked.
 #[derive(

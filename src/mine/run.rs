@@ -1,6 +1,5 @@
 //! Applies a model to an index: all of it, or the graphs of one head or tail.
 
-use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -10,15 +9,14 @@ use serde::Serialize;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::Method;
-use super::concept::{Concept, HEAD, TAIL};
+use super::concept::Concept;
 use super::focus::Focus;
-use super::gate::Familiarity;
 use super::matches::{Match, Task};
 use super::model::Model;
 use super::rank::{Miner, Scored, by_tuple};
-use crate::index::Evidence;
+use super::support::{Support, supports};
 use crate::spill::{Sorted, Sorter};
-use crate::{Error, Index, Kind, Memory, Progress, Result};
+use crate::{Error, Index, Memory, Progress, Result};
 
 /// Where the default method's tuples stop being useful: about half of those just above are true.
 pub const DEFAULT_MIN_SCORE: f64 = 0.5;
@@ -86,6 +84,19 @@ pub struct MineOptions {
     pub scratch: Option<PathBuf>,
 }
 
+impl MineOptions {
+    /// Whether a run reads only the graphs of one head or tail.
+    pub fn is_focused(&self) -> bool {
+        self.head.is_some() || self.tail.is_some()
+    }
+
+    /// The fields of its tuples that a flat listing shows.
+    pub fn columns(&self) -> &'static [&'static str] {
+        const ALL: [&str; 7] = ["head", "relation", "tail", "score", "support", "seed", "evidence"];
+        &ALL[..ALL.len() - usize::from(self.evidence == 0)]
+    }
+}
+
 /// A mined tuple.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tuple<'a> {
@@ -104,16 +115,6 @@ pub struct Tuple<'a> {
     /// Its best support, if that was asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Support<'a>>,
-}
-
-/// A sentence, or a graph that has none, and the pattern by which it supports a tuple.
-#[derive(Clone, Debug, Serialize)]
-pub struct Support<'a> {
-    /// The sentence.
-    #[serde(flatten)]
-    pub source: Evidence,
-    /// The pattern, as a `search` request.
-    pub pattern: &'a str,
 }
 
 /// A scored tuple that sorts best first, and then by its text.
@@ -237,8 +238,7 @@ fn rank(
     progress: &dyn Progress,
 ) -> Result<(Sorter<Ranked>, usize)> {
     let (mut matches, mut ranked) = (Sorter::new(scratch, memory / 5 * 2), Sorter::new(scratch, memory / 3));
-    progress.stage("applying patterns", Some(tasks.len() as u64));
-    miner.collect(tasks, &mut matches, |found, _| holds(found), progress)?;
+    miner.collect("applying patterns", tasks, &mut matches, |found, _| holds(found), progress)?;
     let mut candidates = 0;
     let keep = |scored: Vec<Scored>| {
         let wanted = scored.into_iter().filter(&is_wanted).inspect(|_| candidates += 1);
@@ -311,78 +311,10 @@ impl<'a> Tuples<'a> {
             support: f64::from_bits(ranked.support),
             seed: ranked.is_seed == 1,
             evidence: if self.evidence > 0 {
-                self.supports([ranked.head, ranked.tail], ranked.relation)?
+                supports(&self.miner, [ranked.head, ranked.tail], ranked.relation, self.evidence)?
             } else {
                 Vec::new()
             },
         })
     }
-
-    /// A tuple's sentences, from its most precise pattern down.
-    fn supports(&self, ends: [Concept; 2], relation: u32) -> Result<Vec<Support<'a>>> {
-        let (miner @ Miner { index, model, finder }, focus) = (&self.miner, Focus(ends.map(Some)));
-        let familiarity = Familiarity::new(
-            [
-                finder.vocabulary.known(ends[HEAD], &finder.knowledge)?,
-                finder.vocabulary.known(ends[TAIL], &finder.knowledge)?,
-            ],
-            &finder.knowledge,
-        );
-        let matches = focus
-            .tasks(miner)?
-            .into_iter()
-            .map(|task: Task| miner.matches(task.kind, task.ids(), |found, _| focus.holds(found)));
-        let with_use = |found: Match| {
-            let mut uses =
-                model.description.gate.admitted(&model.shapes[found.shape as usize].uses, familiarity);
-            uses.find(|used| used.relation == relation).map(|used| (found, used))
-        };
-        let mut matches = matches.flatten_ok().filter_map_ok(with_use).collect::<Result<Vec<_>>>()?;
-        matches.sort_by_key(|(found, used)| {
-            (
-                Reverse(used.plausibility.to_bits()),
-                found.departures(),
-                Reverse(found.frequency().to_bits()),
-                *found,
-            )
-        });
-
-        let (mut supports, mut seen) = (Vec::new(), foldhash::HashSet::default());
-        for (found, used) in matches {
-            for (kind, id) in sources(index, &found)?.into_iter().filter(|&source| seen.insert(source)) {
-                supports.push(Support {
-                    source: index.evidence(kind, id)?,
-                    pattern: &model.patterns()[used.pattern as usize].pattern,
-                });
-                if supports.len() == self.evidence {
-                    return Ok(supports);
-                }
-            }
-        }
-        Ok(supports)
-    }
-}
-
-/// The sentences that assert a match's graph; where there is none, the graph itself.
-fn sources(index: &Index, found: &Match) -> Result<Vec<(Kind, crate::graph::GraphId)>> {
-    let sentences: Vec<_> = if found.kind() == Kind::Pair {
-        let pair = index.pair(found.graph)?;
-        let of_tail = index.sources(pair.tail)?;
-        let of_head = index.sources(pair.head)?.iter().map(|source| source.sentence());
-        of_head
-            .filter(|sentence| of_tail.binary_search_by_key(sentence, |source| source.sentence()).is_ok())
-            .collect()
-    } else {
-        index
-            .sources(found.graph)?
-            .iter()
-            .filter(|source| source.is_asserted())
-            .map(|source| source.sentence())
-            .collect()
-    };
-    Ok(if sentences.is_empty() {
-        vec![(found.kind(), found.graph)]
-    } else {
-        sentences.into_iter().map(|id| (Kind::Sentence, id)).collect()
-    })
 }

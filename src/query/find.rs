@@ -145,7 +145,7 @@ impl<'a> WordQuery<'a> {
     fn words_of(&self, tokens: &[Token]) -> Result<Vec<(usize, WordId)>> {
         let mut words = Vec::with_capacity(tokens.len());
         for (at, token) in tokens.iter().enumerate() {
-            let word = self.index.lexemes().get(token.lexeme.at())?.word;
+            let word = self.index.word_of(*token)?;
             if self.index.word_text(word)?.strip_prefix(HYPHENS) != Some("") {
                 words.push((at, word));
             }

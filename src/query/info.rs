@@ -9,8 +9,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::graph::{PatternId, WordId};
-use crate::index::{Counts, SourceFile, chunks};
+use crate::index::{Counts, SourceFile};
+use crate::parallel::chunks;
 use crate::{Index, Result, Sense};
+
+/// How many of the commonest items of each kind a summary shows, unless it is told.
+pub const DEFAULT_TOP: usize = 15;
 
 /// The summary of an index.
 #[derive(Clone, Debug, Serialize)]
@@ -75,8 +79,7 @@ pub fn info(index: &Index, top: usize) -> Result<Info> {
     let words = words.map(|(word, &frequency)| Ok((index.word_text(WordId(word))?, frequency)));
     let labels = index.labels()?.iter().collect_vec().into_par_iter();
     let labels = labels.map(|(id, label)| Ok((label, index.label_spread(index.default_kind(), id)? as f64)));
-    let records = index.folder().open(index_format::parts::EVENTUALITY_RECORDS);
-    let patterns = histogram(&records, |record| record.pattern.0)?;
+    let patterns = histogram(&index.folder().open(index_format::parts::EVENTUALITY_PATTERNS), |id| id.0)?;
     let patterns = patterns.into_iter().map(|(id, count)| Ok((index.pattern_name(PatternId(id))?, count)));
     let sense_sets = histogram(index.pairs(), |pair| pair.senses)?;
     let senses = Sense::ALL.map(|sense| {

@@ -2,7 +2,7 @@
 
 use super::report::{Fault, Sound};
 use crate::Sense;
-use crate::graph::{Batch, Edge, Eventuality, Key, MAX_EVENTUALITY_WORDS, Pair, parse_key};
+use crate::graph::{Batch, Edge, Eventuality, Key, MAX_EVENTUALITY_WORDS, MAX_GRAPH_WORDS, Pair, parse_key};
 
 /// What a file says of an eventuality besides its graph.
 pub(super) struct Imported<'a> {
@@ -53,6 +53,10 @@ impl Imported<'_> {
             return Err(Fault::new("bad frequency", format!("expected a count, found {}", self.frequency)));
         }
         let records = start..batch.records.len();
+        if records.len() > MAX_GRAPH_WORDS {
+            let cause = format!("the limit is {MAX_GRAPH_WORDS} words and further edges together");
+            return Err(Fault::new("eventuality too long", cause));
+        }
         let key = if self.id.is_empty() {
             batch.graph(&records).content_key(self.pattern)
         } else {
@@ -60,6 +64,7 @@ impl Imported<'_> {
         };
         let pattern = batch.lexicon.intern_pattern(self.pattern)?;
         let (imported, asserted) = (self.frequency, self.asserted);
+        batch.has_imports = true;
         batch.eventualities.push(Eventuality {
             records,
             key,

@@ -101,10 +101,10 @@ fn file(path: PathBuf, bytes: u64) -> Result<Entry> {
     }
     // Bytes of index for a byte of the file, roughly, for English text and ASER-shaped data.
     let ratio = match (content, stream.packed) {
-        (Content::Conllu(_), false) => 0.75,
-        (Content::Conllu(_), true) => 5.0,
+        (Content::Conllu(_), false) => 0.5,
+        (Content::Conllu(_), true) => 3.5,
         (Content::JsonLines, false) | (Content::Sqlite, _) => 0.2,
-        (Content::JsonLines, true) => 2.0,
+        (Content::JsonLines, true) => 1.6,
     };
     Ok(Entry::File { path, bytes, index_bytes: (bytes as f64 * ratio) as u64 })
 }

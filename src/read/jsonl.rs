@@ -12,8 +12,7 @@ use super::missing::{Filler, is_english};
 use super::report::{Fault, Sound};
 use super::stream::BOM;
 use super::text::{File, Format, Parsed};
-use super::tree::Cycles;
-use crate::graph::{Batch, MAX_GRAPH_WORDS, Token, parse_key};
+use crate::graph::{Batch, Cycles, MAX_GRAPH_WORDS, Token, parse_key};
 use crate::{Kind, Result};
 
 pub(super) static FORMAT: Format = Format { name: "graph JSON Lines", last_cut, parse };
@@ -187,7 +186,7 @@ impl<'a> Parser<'a> {
             return Err(Fault::new("no parse", "the line has no `tokens`, which `aserdex export` writes"));
         }
         if tokens.len() > MAX_GRAPH_WORDS {
-            return Err(Fault::new("sentence too long", format!("the limit is {MAX_GRAPH_WORDS} words")));
+            return Err(Fault::too_long());
         }
         let start = batch.records.len();
         for TokenRecord { form, lemma, upos, xpos, feats, head, deprel, glued, skeleton } in tokens {
@@ -206,7 +205,7 @@ impl<'a> Parser<'a> {
                 .records
                 .push(Token::new(lexeme, head.checked_sub(1), label).glued(*glued).skeleton(*skeleton));
         }
-        self.cycles.check(&batch.records[start..])
+        self.cycles.find(&batch.records[start..]).map_or(Ok(()), |at| Err(Fault::cycle(at)))
     }
 }
 

@@ -9,7 +9,6 @@ pub mod jsonl;
 pub mod lemma;
 mod missing;
 mod penn;
-mod pipeline;
 mod replay;
 mod report;
 pub mod scheme;
@@ -17,7 +16,6 @@ mod stream;
 #[cfg(test)]
 mod tests;
 mod text;
-mod tree;
 pub mod tuples;
 
 use std::io::Read;
@@ -25,12 +23,12 @@ use std::path::PathBuf;
 
 pub use chunks::MAX_RECORD_BYTES;
 pub use conllu::MAX_LINE_BYTES;
-pub(crate) use pipeline::in_order;
 use report::Report;
 pub use scheme::Scheme;
 
 use crate::graph::Batch;
 use crate::index::SourceFile;
+use crate::parallel::in_order;
 use crate::{Error, Progress, Result};
 
 /// Something to index.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Jobs, Part, job};
 use crate::graph::GraphId;
-use crate::index::chunks;
+use crate::parallel::chunks;
 use crate::{Index, Kind};
 
 /// The graphs in a batch, by [`Kind`]: each batch holds about as many words as a chunk of CoNLL-U.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use crate::graph::MAX_GRAPH_WORDS;
 use crate::index::SourceFile;
 use crate::{Error, Progress, Result};
 
@@ -28,6 +29,14 @@ impl Fault {
     pub fn not_utf8(line: &[u8], error: std::str::Utf8Error) -> Self {
         let at = error.valid_up_to();
         Self::new("not UTF-8", format!("byte {} of the line is {:#04x}", at + 1, line[at]))
+    }
+
+    pub fn cycle(at: usize) -> Self {
+        Self::new("cycle", format!("the heads of word {} lead back to it", at + 1))
+    }
+
+    pub fn too_long() -> Self {
+        Self::new("sentence too long", format!("the limit is {MAX_GRAPH_WORDS} words"))
     }
 
     #[cold]

@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 
 use super::*;
 use crate::Silent;
-use crate::graph::Structure;
+use crate::graph::{Cycles, Structure};
 
 /// Seeded copies of a file with a few bytes changed, added, lost or repeated. `ASERDEX_FUZZ` multiplies
 /// their number, for a longer run.
@@ -175,7 +175,7 @@ fn mutated_files_give_sound_batches_or_a_message_with_the_name() {
             {
                 let graph = Structure::new(&batch.records[records.clone()]);
                 assert!(graph.edges().all(|edge| edge.head.max(edge.dependent) < graph.tokens().len()));
-                assert!(!graph.tokens().is_empty() && tree::Cycles::default().check(graph.tokens()).is_ok());
+                assert!(!graph.tokens().is_empty() && Cycles::default().find(graph.tokens()).is_none());
             }
         }
     }

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::{RowFormat, Rows};
 use crate::graph::GraphId;
-use crate::index::{DecodedGraph, DecodedWord, chunks};
-use crate::read::in_order;
+use crate::index::{DecodedGraph, DecodedWord};
+use crate::parallel::{chunks, in_order};
 use crate::read::jsonl::{GraphRecord, TokenRecord};
 use crate::{Index, Kind, Progress, Result};
 

@@ -1,7 +1,5 @@
 //! Runs the real binary in a scratch directory, and writes small corpora by hand.
 
-#![allow(dead_code)]
-
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};

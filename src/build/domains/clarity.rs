@@ -7,7 +7,7 @@
 use super::spans::is_quantifier;
 use super::statements::Mention;
 use crate::extract::Triple;
-use crate::graph::{Dep, Graph, Upos};
+use crate::graph::{Dep, Graph, Upos, is_past};
 
 /// A term this many words from its verb, or fewer, is likely to be attached rightly.
 const NEAR: usize = 4;
@@ -175,11 +175,8 @@ impl Clarity {
 
     /// "The ship" is one ship, and what it once did is a story that says little of ships.
     fn of_reference(&self, graph: Graph<'_>, verb: usize, subject: &Mention, object: &Mention) -> f32 {
-        let is_past = |at: usize| {
-            let tags = graph.lexeme(at);
-            tags.xpos == "VBD" || tags.feats.contains("Tense=Past") && tags.feats.contains("VerbForm=Fin")
-        };
-        let is_story = is_past(self.passive_auxiliary(verb).unwrap_or(verb));
+        let finite = graph.lexeme(self.passive_auxiliary(verb).unwrap_or(verb));
+        let is_story = is_past(finite.xpos, finite.feats);
         let of_term = |mention: &Mention| match (
             graph.upos(mention.head) == Upos::Propn,
             self.words[mention.head].is_definite,

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::corpus::Corpus;
 use super::text::BREAK;
 use crate::Result;
-use crate::index::chunks;
 use crate::lsa::{Entry, Sparse};
+use crate::parallel::chunks;
 use crate::spill::SpillArray;
 
 /// Rows that are counted between two looks at the progress.

@@ -3,16 +3,13 @@
 use std::ops::Range;
 
 use index_format::{FolderWriter, LexemeRecord};
-use rayon::prelude::*;
 
-use crate::graph::{Graph, GraphId, Lexicon, WordId};
-use crate::index::chunks;
+use crate::graph::{Graph, GraphId, Lexicon, Token, WordId};
+use crate::parallel::{chunks, in_stage};
 use crate::{Index, Kind, Progress, Result};
 
 /// Graphs in one piece of work.
 const CHUNK: usize = 2048;
-/// Pieces whose results are held at once.
-pub(super) const WAVE: usize = 32;
 
 /// The stored graphs, and where this stage may put things.
 pub(super) struct Corpus<'a> {
@@ -63,9 +60,13 @@ impl<'a> Corpus<'a> {
     }
 
     #[inline]
-    pub fn graph(&self, kind: Kind, id: GraphId) -> Result<Graph<'a>> {
-        let store = if kind == Kind::Sentence { self.index.sentences() } else { self.index.eventualities() };
-        Ok(Graph::new(self.lexicon, store.get(id.at())?))
+    pub fn graph<'b>(&'b self, kind: Kind, id: GraphId, buffer: &'b mut Vec<Token>) -> Result<Graph<'b>> {
+        Ok(Graph { lexicon: self.lexicon, structure: self.index.structure(kind, id, buffer)? })
+    }
+
+    /// The kinds of graph of which some count.
+    pub fn kinds(&self) -> &'static [Kind] {
+        &KINDS[..1 + usize::from(self.index.has_imports())]
     }
 
     /// Shows `visit` the graphs that count, among some of one kind.
@@ -73,12 +74,13 @@ impl<'a> Corpus<'a> {
         &self,
         kind: Kind,
         ids: Range<usize>,
-        mut visit: impl FnMut(Counted<'a>) -> Result<()>,
+        mut visit: impl FnMut(Counted<'_>) -> Result<()>,
     ) -> Result<()> {
+        let mut buffer = Vec::new();
         for id in ids.map(|id| GraphId(id as u32)) {
-            let weight = if kind == Kind::Sentence { 1.0 } else { self.index.imported_frequency(id)? };
+            let weight = if kind == Kind::Sentence { 1.0 } else { self.index.import(id)?.frequency };
             if weight > 0.0 {
-                visit(Counted { id, graph: self.graph(kind, id)?, weight })?;
+                visit(Counted { id, graph: self.graph(kind, id, &mut buffer)?, weight })?;
             }
         }
         Ok(())
@@ -90,18 +92,11 @@ impl<'a> Corpus<'a> {
         stage: &str,
         kinds: &[Kind],
         work: impl Fn(Kind, Range<usize>) -> Result<T> + Sync,
-        mut take: impl FnMut(T) -> Result<()>,
+        take: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        self.progress.stage(stage, Some(kinds.iter().map(|&kind| self.index.count(kind) as u64).sum()));
-        for &kind in kinds {
-            for wave in chunks(self.index.count(kind), CHUNK).chunks(WAVE) {
-                let results: Vec<T> =
-                    wave.par_iter().map(|ids| work(kind, ids.clone())).collect::<Result<_>>()?;
-                results.into_iter().try_for_each(&mut take)?;
-                self.progress.advance(wave.iter().map(|ids| ids.len() as u64).sum())?;
-            }
-        }
-        Ok(())
+        let of_kind = |&kind| chunks(self.index.count(kind), CHUNK).into_iter().map(move |ids| (kind, ids));
+        let tasks: Vec<_> = kinds.iter().flat_map(of_kind).collect();
+        in_stage(stage, self.progress, &tasks, |(kind, ids)| work(*kind, ids.clone()), take)
     }
 }
 

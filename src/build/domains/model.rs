@@ -6,13 +6,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::contexts::Concordance;
-use super::corpus::{Corpus, KINDS};
+use super::corpus::Corpus;
 use super::phrases::Phrases;
 use super::text::{BREAK, Reader, Text};
 use super::{Contexts, DomainOptions};
 use crate::graph::WordId;
-use crate::index::chunks;
 use crate::lsa::{Dense, Svd, SvdOptions, Weighting, dot, truncated_svd};
+use crate::parallel::chunks;
 use crate::{Kind, Result};
 
 /// Below this many running words, neighbouring words are too few to tell a topic.
@@ -126,7 +126,7 @@ fn stored_words(corpus: &Corpus<'_>) -> Result<u64> {
         };
         corpus.each(Kind::Eventuality, ids, add).map(|()| words)
     };
-    corpus.in_chunks("contexts", &KINDS[1..], count, |words| {
+    corpus.in_chunks("contexts", &corpus.kinds()[1..], count, |words| {
         total += words;
         Ok(())
     })?;

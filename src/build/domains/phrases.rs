@@ -72,13 +72,13 @@ impl Phrases {
 pub(super) fn write(corpus: &Corpus<'_>, cutoff: u32) -> Result<Phrases> {
     let Corpus { frequencies, running_words, .. } = *corpus;
     let mut kept = Vec::new();
-    let mut spans = Spans::default();
+    let (mut spans, mut buffer) = (Spans::default(), Vec::new());
     let weighed = sightings(corpus)?
         .finish()?
         .map_ok(|sighting| (sighting.hash, sighting, [f64::from_bits(sighting.weight_bits)]));
     for group in sum_runs(weighed).filter_ok(|&(.., [frequency])| frequency > f64::from(cutoff)) {
         let (_, Sighting { graph, start, head, length_and_kind, .. }, [frequency]) = group?;
-        let graph = corpus.graph(KINDS[usize::from(length_and_kind % 2)], graph)?;
+        let graph = corpus.graph(KINDS[usize::from(length_and_kind % 2)], graph, &mut buffer)?;
         let span = usize::from(start)..usize::from(start) + usize::from(length_and_kind / 2);
         let (head, ends) = (span.start + usize::from(head), [span.start, span.end - 1]);
         let chance =
@@ -149,6 +149,6 @@ fn sightings(corpus: &Corpus<'_>) -> Result<Sorter<Sighting>> {
         })?;
         Ok(found)
     };
-    corpus.in_chunks("multiword terms", &KINDS, find, |found| sorter.extend(found))?;
+    corpus.in_chunks("multiword terms", corpus.kinds(), find, |found| sorter.extend(found))?;
     Ok(sorter)
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rocksdb::{DB, IngestExternalFileOptions, SstFileWriter};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::corpus::{Corpus, KINDS, sum_runs};
+use super::corpus::{Corpus, sum_runs};
 use super::phrases::Phrases;
 use super::spans::Spans;
 use super::statements::Statements;
@@ -66,7 +66,7 @@ fn collect(corpus: &Corpus<'_>, phrases: &Phrases) -> Result<(SpillArray<Fact>, 
     let read = |kind, ids| {
         let (mut statements, mut verbs, mut facts) = (Statements::default(), Interner::default(), Vec::new());
         corpus.each(kind, ids, |counted| {
-            if kind == Kind::Eventuality && corpus.index.eventuality(counted.id)?.asserted == 0 {
+            if kind == Kind::Eventuality && corpus.index.import(counted.id)?.asserted == 0 {
                 return Ok(());
             }
             let graph = counted.graph;
@@ -100,7 +100,7 @@ fn collect(corpus: &Corpus<'_>, phrases: &Phrases) -> Result<(SpillArray<Fact>, 
     };
     let mut all = SpillArray::zeroed(corpus.folder.path(), corpus.memory / 8, 0)?;
     let mut all_verbs = Interner::default();
-    corpus.in_chunks("relations", &KINDS, read, |(facts, verbs)| {
+    corpus.in_chunks("relations", corpus.kinds(), read, |(facts, verbs)| {
         let ids = verbs.iter().map(|verb| VerbId(all_verbs.intern(verb) as u32)).collect_vec();
         facts.into_iter().try_for_each(|fact| all.push(Fact { verb: ids[fact.verb.at()], ..fact }))
     })?;

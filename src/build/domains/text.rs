@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use index_format::domains::TermId;
-use rayon::prelude::*;
+use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::corpus::{Corpus, WAVE};
+use super::corpus::Corpus;
 use super::phrases::Phrases;
 use super::spans::Spans;
 use crate::graph::{Dep, Graph, GraphId, Upos};
+use crate::parallel::in_order;
 use crate::spill::SpillArray;
 use crate::{Kind, Result};
 
@@ -64,7 +65,9 @@ impl Reader<'_> {
             piece.terms.into_iter().try_for_each(|term| text.terms.push(term))
         };
         corpus.in_chunks("contexts", &[Kind::Sentence], |_, ids| self.sentences(ids), &mut take)?;
-        self.eventualities(take)?;
+        if corpus.index.has_imports() {
+            self.eventualities(take)?;
+        }
         Ok(text)
     }
 
@@ -76,7 +79,7 @@ impl Reader<'_> {
     fn sentences(&self, ids: Range<usize>) -> Result<Piece> {
         let documents = self.corpus.index.documents().all()?;
         let mut document = documents.partition_point(|first| first.at() <= ids.start).saturating_sub(1);
-        let mut piece = Piece::default();
+        let (mut piece, mut buffer) = (Piece::default(), Vec::new());
         for id in ids.filter(|id| self.is_sampled(id / RUN)) {
             while documents.get(document + 1).is_some_and(|next| next.at() <= id) {
                 document += 1;
@@ -85,41 +88,30 @@ impl Reader<'_> {
             if follows_gap || (id - documents[document].at()).is_multiple_of(self.passage) {
                 piece.terms.push(BREAK);
             }
-            self.append(&mut piece, self.corpus.graph(Kind::Sentence, GraphId(id as u32))?, 1.0);
+            self.append(&mut piece, self.corpus.graph(Kind::Sentence, GraphId(id as u32), &mut buffer)?, 1.0);
         }
         Ok(piece)
     }
 
     /// Imported eventualities have no text around them, so each is put beside those that pairs link it to.
-    fn eventualities(&self, mut take: impl FnMut(Piece) -> Result<()>) -> Result<()> {
+    fn eventualities(&self, take: impl FnMut(Piece) -> Result<()> + Send) -> Result<()> {
         let index = self.corpus.index;
         let mut is_placed = vec![0_u64; index.count(Kind::Eventuality).div_ceil(64)];
         let mut place = |id: GraphId| -> Result<bool> {
             let (bits, bit) = (&mut is_placed[id.at() / 64], 1 << (id.0 % 64));
-            Ok(std::mem::replace(bits, *bits | bit) & bit == 0 && index.imported_frequency(id)? > 0.0)
+            Ok(std::mem::replace(bits, *bits | bit) & bit == 0 && index.import(id)?.frequency > 0.0)
         };
-        let mut groups: Vec<SmallVec<[GraphId; 4]>> = Vec::new();
-        let mut flush = |groups: &mut Vec<SmallVec<[GraphId; 4]>>| {
-            let pieces: Vec<Piece> = groups
-                .par_chunks(GROUPS_IN_CHUNK)
-                .map(|groups| self.groups(groups))
-                .collect::<Result<_>>()?;
-            groups.clear();
-            pieces.into_iter().try_for_each(&mut take).and_then(|()| self.corpus.progress.advance(0))
-        };
-        for first in (0..index.count(Kind::Eventuality) as u32).map(GraphId) {
+        let neighbourhood = |first: GraphId| {
             if !place(first)? {
-                continue;
+                return Ok(None);
             }
             let (mut group, mut done): (SmallVec<[_; 4]>, _) = (smallvec![first], 0);
             while let Some(&member) = group.get(done).filter(|_| group.len() < NEIGHBOURHOOD) {
-                let pairs =
-                    index.pairs_from(member)?.map(GraphId).chain(index.pairs_to(member)?.iter().copied());
+                let pairs = index.pairs_of(member)?;
                 // A clause with many neighbours, such as "he said", ties none of them to each other.
                 if pairs.size_hint().0 <= NEIGHBOURHOOD {
                     for pair in pairs {
-                        let pair = index.pair(pair)?;
-                        let other = if { pair.head } == member { pair.tail } else { pair.head };
+                        let other = index.pair(pair)?.other_end(member);
                         if place(other)? {
                             group.push(other);
                         }
@@ -127,25 +119,25 @@ impl Reader<'_> {
                 }
                 done += 1;
             }
-            if self.is_sampled(first.at()) {
-                groups.push(group);
-            }
-            if groups.len() == WAVE * GROUPS_IN_CHUNK {
-                flush(&mut groups)?;
-            }
-        }
-        flush(&mut groups)
+            Ok(self.is_sampled(first.at()).then_some(group))
+        };
+        let groups = (0..index.count(Kind::Eventuality) as u32).map(GraphId).map(neighbourhood).flatten_ok();
+        let chunks = groups.batching(|groups| {
+            let chunk = groups.take(GROUPS_IN_CHUNK).collect::<Result<Vec<_>>>();
+            Some(chunk).filter(|chunk| !chunk.as_ref().is_ok_and(Vec::is_empty))
+        });
+        in_order(chunks, |groups| self.corpus.progress.advance(0).and_then(|()| self.groups(&groups)), take)
     }
 
     fn groups(&self, groups: &[SmallVec<[GraphId; 4]>]) -> Result<Piece> {
-        let mut piece = Piece::default();
+        let (mut piece, mut buffer) = (Piece::default(), Vec::new());
         for group in groups {
             piece.terms.push(BREAK);
             for &id in group {
                 self.append(
                     &mut piece,
-                    self.corpus.graph(Kind::Eventuality, id)?,
-                    self.corpus.index.imported_frequency(id)?,
+                    self.corpus.graph(Kind::Eventuality, id, &mut buffer)?,
+                    self.corpus.index.import(id)?.frequency,
                 );
             }
         }

@@ -7,7 +7,7 @@ use index_format::{MAX_GRAPHS, Part, Postings, parts};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Checker;
-use crate::graph::{MAX_EVENTUALITY_WORDS, MAX_GRAPH_WORDS, Structure, Token};
+use crate::graph::{Cycles, MAX_EVENTUALITY_WORDS, MAX_GRAPH_WORDS, Structure};
 use crate::{Kind, Result};
 
 /// Graphs and postings list the same (key, graph) links in two orders, so their sums of this agree.
@@ -31,20 +31,7 @@ struct Sums {
     by_word: Wrapping<u64>,
     by_label: Wrapping<u64>,
     frequencies: f64,
-}
-
-/// Whether every chain of heads ends. `visitor` is scratch space.
-fn is_forest(tokens: &[Token], visitor: &mut Vec<u32>) -> bool {
-    visitor.clear();
-    visitor.resize(tokens.len(), u32::MAX);
-    (0..tokens.len() as u32).all(|start| {
-        let mut next = Some(start as usize);
-        while let Some(at) = next.filter(|&at| visitor[at] == u32::MAX) {
-            visitor[at] = start;
-            next = tokens[at].head();
-        }
-        next.is_none_or(|at| visitor[at] != start)
-    })
+    tokens: u64,
 }
 
 impl Checker<'_> {
@@ -65,19 +52,41 @@ impl Checker<'_> {
             let runs = self.in_runs(index.count(kind), |ids| self.sums(kind, graphs.name(), ids))?;
             self.postings(by_word, index.dictionary().count()?, runs.iter().map(|run| run.by_word).sum())?;
             self.postings(by_label, index.labels()?.iter().len(), runs.iter().map(|run| run.by_label).sum())?;
+            let is_counted =
+                runs.iter().map(|run| run.tokens).sum::<u64>() == index.description.counts.tokens;
+            self.require(
+                kind != Kind::Sentence || is_counted,
+                graphs.name(),
+                "the manifest miscounts their words",
+            )?;
             frequencies += runs.iter().map(|run| run.frequencies).sum::<f64>();
         }
         let stored: f64 =
             (0..).zip(index.word_frequencies()?).map(|(word, count)| weight(word) * count).sum();
         let agrees = stored == frequencies || (stored - frequencies).abs() <= 1e-7 * frequencies;
-        self.require(agrees, parts::WORD_FREQUENCIES.name(), "they are not the frequencies in the graphs")
+        self.require(agrees, parts::WORD_FREQUENCIES.name(), "they are not the frequencies in the graphs")?;
+        self.keys()
+    }
+
+    /// Keys that ascend strictly also show that each eventuality is listed once.
+    fn keys(&self) -> Result<()> {
+        let (index, file) = (self.index, parts::EVENTUALITIES_BY_KEY.name());
+        let (count, by_key) =
+            (index.count(Kind::Eventuality), index.folder.open(parts::EVENTUALITIES_BY_KEY));
+        by_key.verify(count)?;
+        self.each(file, count, |at| Ok(by_key.get(at)?.at() < count))?;
+        let ascend = |run: Range<usize>| {
+            let ids = by_key.slice(run.start.saturating_sub(1)..run.end)?;
+            let keys = ids.iter().map(|&id| index.key(id)).collect::<Result<Vec<_>>>()?;
+            self.require(keys.is_sorted_by(|a, b| a < b), file, "the keys are out of order")
+        };
+        self.in_runs(count, ascend).map(drop)
     }
 
     fn sentence_columns(&self) -> Result<()> {
         let (index, counts) = (self.index, self.index.description.counts);
         let (sentences, documents) = (counts.sentences as usize, counts.documents as usize);
-        index.sentences().verify(sentences)?;
-        index.sentences().items().verify(counts.tokens as usize)?;
+        index.folder.open(parts::SENTENCES).verify(sentences)?;
         index.folder.open(parts::SENTENCE_NAMES).verify(sentences)?;
         index.documents().verify(documents)?;
         index.folder.open(parts::DOCUMENT_NAMES).verify(documents)?;
@@ -92,13 +101,10 @@ impl Checker<'_> {
     fn eventuality_columns(&self) -> Result<()> {
         let (index, folder) = (self.index, &self.index.folder);
         let (count, sentences) = (index.count(Kind::Eventuality), index.count(Kind::Sentence));
-        let (records, sources) =
-            (folder.open(parts::EVENTUALITY_RECORDS), folder.open(parts::EVENTUALITY_SOURCES));
-        let (keys, by_key) = (folder.open(parts::EVENTUALITY_KEYS), folder.open(parts::EVENTUALITIES_BY_KEY));
-        index.eventualities().verify(count)?;
-        records.verify(count)?;
-        keys.verify(count)?;
-        by_key.verify(count)?;
+        let (pattern_ids, sources) =
+            (folder.open(parts::EVENTUALITY_PATTERNS), folder.open(parts::EVENTUALITY_SOURCES));
+        folder.open(parts::EVENTUALITIES).verify(count)?;
+        pattern_ids.verify(count)?;
         sources.verify(if sentences == 0 { 0 } else { count })?;
 
         self.each(parts::EVENTUALITY_SOURCES.name(), sources.count()?, |at| {
@@ -106,16 +112,16 @@ impl Checker<'_> {
             Ok(sources.is_sorted() && sources.last().is_none_or(|last| last.sentence().at() < sentences))
         })?;
         let patterns = folder.open(parts::PATTERNS).count()?;
-        self.each(parts::EVENTUALITY_RECORDS.name(), count, |at| {
-            let record = records.get(at)?;
-            let imported = index.imported_frequency(index_format::GraphId(at as u32))?;
-            Ok(record.pattern.at() < patterns && record.asserted <= 1 && imported >= 0.0)
-        })?;
-        // Keys that ascend strictly also show that each eventuality is listed once.
-        let (keys, by_key) = (keys.all()?, by_key.all()?);
-        let key = |at: usize| keys.get(by_key[at].at());
-        self.each(parts::EVENTUALITIES_BY_KEY.name(), count, |at| {
-            Ok(at.checked_sub(1).and_then(key) < key(at))
+        self.each(parts::EVENTUALITY_PATTERNS.name(), count, |at| Ok(pattern_ids.get(at)?.at() < patterns))?;
+        if !index.has_imports() {
+            return Ok(());
+        }
+        let imports = folder.open(parts::EVENTUALITY_IMPORTS);
+        imports.verify(count)?;
+        folder.open(parts::EVENTUALITY_KEYS).verify(count)?;
+        self.each(parts::EVENTUALITY_IMPORTS.name(), count, |at| {
+            let import = imports.get(at)?;
+            Ok(import.asserted <= 1 && import.frequency >= 0.0)
         })
     }
 
@@ -123,21 +129,23 @@ impl Checker<'_> {
         let (index, is_sentence) = (self.index, kind == Kind::Sentence);
         let (lexemes, labels) = (index.lexemes().all()?, index.labels()?.iter().len());
         let most = if is_sentence { MAX_GRAPH_WORDS } else { MAX_EVENTUALITY_WORDS };
-        let (mut sums, mut keys) = (Sums::default(), Vec::new());
+        let (mut sums, mut keys, mut cycles) = (Sums::default(), Vec::new(), Cycles::default());
         index.scan(kind, ids, |id, graph: Structure<'_>| {
             let tokens = graph.tokens();
             let sound = (1..=most).contains(&tokens.len())
+                && graph.records().len() <= MAX_GRAPH_WORDS
                 && tokens.iter().all(|token| token.lexeme.at() < lexemes.len() && token.label.at() < labels)
                 && tokens.chunks(1).all(|token| Structure::new(token).extra_edges().len() == 0)
                 && graph
                     .edges()
                     .all(|edge| edge.head.max(edge.dependent) < tokens.len() && edge.label.at() < labels)
-                && (!is_sentence || graph.extra_edges().len() == 0 && is_forest(tokens, &mut keys));
+                && (!is_sentence || graph.extra_edges().len() == 0 && cycles.find(tokens).is_none());
             self.require(sound, file, format_args!("graph {} is malformed", id.0))?;
 
+            sums.tokens += tokens.len() as u64;
             keys.clear();
             keys.extend(tokens.iter().map(|token| lexemes[token.lexeme.at()].word.0));
-            let times = if is_sentence { 1.0 } else { index.imported_frequency(id)? };
+            let times = if is_sentence { 1.0 } else { index.import(id)?.frequency };
             sums.frequencies += times * keys.iter().map(|&word| weight(word)).sum::<f64>();
             sums.by_word += distinct_links(&mut keys, id.0);
             let all_labels =

@@ -11,7 +11,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Index, chunks};
+use super::Index;
+use crate::parallel::chunks;
 use crate::{Error, Progress, Result};
 
 /// What [`Index::verify`] found.

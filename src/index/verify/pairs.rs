@@ -30,7 +30,7 @@ impl Checker<'_> {
         })?;
         self.each(parts::PAIR_WEIGHTS.name(), count, |at| {
             let weights = weights.get(at)?;
-            Ok(weights.len() == pairs[at].senses.count_ones() as usize
+            Ok([0, pairs[at].senses.count_ones() as usize].contains(&weights.len())
                 && weights.iter().all(|weight| (0.0..=f32::MAX).contains(weight)))
         })?;
         self.each(parts::PAIRS_BY_HEAD.name(), eventualities + 1, |head| {

@@ -55,6 +55,13 @@ pub struct LearnOptions {
     pub neural: NeuralOptions,
 }
 
+impl LearnOptions {
+    /// How its seeds and labels are read.
+    pub(super) fn tuple_options(&self) -> TupleOptions {
+        TupleOptions { relations: self.relations.clone() }
+    }
+}
+
 /// Where a model is to be saved.
 #[derive(Clone, Copy, Debug)]
 pub struct Save<'a> {
@@ -140,7 +147,7 @@ fn learn_into(
     let seeds = Seeds::read(
         path,
         options.labels.as_deref().filter(|_| is_default),
-        &TupleOptions { relations: options.relations.clone() },
+        &options.tuple_options(),
         lemmatiser,
         progress,
     )?;

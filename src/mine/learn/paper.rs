@@ -8,9 +8,10 @@ use super::paths::{Path, shortest};
 use super::{Example, Found};
 use crate::graph::{Dep, GraphId, Structure, WordId};
 use crate::mine::concept::{HEAD, MAX_CONCEPT_WORDS, TAIL};
-use crate::mine::matches::{MINED, has_sense, in_waves};
+use crate::mine::matches::{MINED, has_sense};
 use crate::mine::model::{Pattern, Subjects};
 use crate::mine::seeds::{Seed, Seeds};
+use crate::parallel::in_stage;
 use crate::query::search::{Clauses, Relation, Request, Test};
 use crate::{Index, Kind, Progress, Result};
 
@@ -33,7 +34,6 @@ type Counts = BTreeMap<Extracted, BTreeMap<u32, (u64, Example)>>;
 pub(super) fn learn(index: &Index, seeds: &Seeds, progress: &dyn Progress) -> Result<Found> {
     let words = seeds.words(index)?;
     let tasks = seeds.true_tuples.chunks(64).collect_vec();
-    progress.stage("matching seeds", Some(tasks.len() as u64));
     let (mut counts, mut matched) = (Counts::new(), Vec::new());
     let work = |seeds: &&[Seed]| {
         let of_seed = |seed: &Seed| match seed.ends.map(|end| words[end as usize].as_deref()) {
@@ -42,7 +42,7 @@ pub(super) fn learn(index: &Index, seeds: &Seeds, progress: &dyn Progress) -> Re
         };
         seeds.iter().map(of_seed).collect::<Result<Vec<_>>>()
     };
-    in_waves(&tasks, progress, work, |results| {
+    in_stage("matching seeds", progress, &tasks, work, |results| {
         for (relation, patterns) in results {
             matched.push(!patterns.is_empty());
             for (pattern, (count, example)) in patterns {
@@ -108,11 +108,7 @@ fn patterns_of_seed(index: &Index, ends: [&[WordId]; 2]) -> Result<BTreeMap<Extr
             if kind == Kind::Pair { pairs_across(index, ends)? } else { index.with_words(kind, &all)? };
         for id in graphs {
             let graph = index.structure(kind, id, &mut buffer)?;
-            let words = graph
-                .tokens()
-                .iter()
-                .map(|token| Ok(index.lexemes().get(token.lexeme.at())?.word))
-                .collect::<Result<Vec<_>>>()?;
+            let words = words_of(index, graph)?;
             let [Some(head), Some(tail)] = ends.map(|end| structure(graph, &words, end)) else { continue };
             for path in shortest(graph, &head, &tail, usize::MAX) {
                 let pattern = extracted(index, graph, &words, [&head, &tail], &path)?;
@@ -128,21 +124,24 @@ fn patterns_of_seed(index: &Index, ends: [&[WordId]; 2]) -> Result<BTreeMap<Extr
 fn pairs_across(index: &Index, ends: [&[WordId]; 2]) -> Result<Vec<GraphId>> {
     let spread = |words: &[WordId]| index.count_with_words(Kind::Eventuality, words);
     let rarer = if spread(ends[HEAD])? <= spread(ends[TAIL])? { HEAD } else { TAIL };
-    let mut pairs = Vec::new();
+    let (mut pairs, mut buffer) = (Vec::new(), Vec::new());
     for near in index.with_words(Kind::Eventuality, ends[rarer])? {
-        for id in index.pairs_from(near)?.map(GraphId).chain(index.pairs_to(near)?.iter().copied()) {
+        for id in index.pairs_of(near)? {
             let pair = index.pair(id)?;
-            if has_sense(pair)
-                && index
-                    .holds_words(if near == { pair.head } { pair.tail } else { pair.head }, ends[1 - rarer])?
-            {
-                pairs.push(id);
+            if has_sense(pair) {
+                let far =
+                    words_of(index, index.structure(Kind::Eventuality, pair.other_end(near), &mut buffer)?)?;
+                pairs.extend(ends[1 - rarer].iter().all(|word| far.contains(word)).then_some(id));
             }
         }
     }
     pairs.sort_unstable();
     pairs.dedup();
     Ok(pairs)
+}
+
+fn words_of(index: &Index, graph: Structure<'_>) -> Result<Vec<WordId>> {
+    graph.tokens().iter().map(|&token| index.word_of(token)).collect()
 }
 
 /// The positions of some words, ascending, if each occurs once and they are connected by themselves.

@@ -12,9 +12,10 @@ use super::{Example, Found};
 use crate::mine::Method;
 use crate::mine::concept::{HEAD, TAIL};
 use crate::mine::gate::{Familiarity, Gate, LEVELS};
-use crate::mine::matches::{Finder, MINED, Task, in_waves};
+use crate::mine::matches::{Finder, MINED, Task};
 use crate::mine::model::{ConceptId, Knowledge, Pattern, RelationName, Shape};
 use crate::mine::seeds::Seeds;
+use crate::parallel::in_stage;
 use crate::{Index, Progress, Result};
 
 /// The tuples of each shape that are kept as its sample. Counts are exact below this, and within
@@ -173,8 +174,6 @@ fn census(
     use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
     let finder = Finder::new(index, knowledge, shapes, Method::Default)?;
-    let tasks = Task::all(index);
-    progress.stage("measuring patterns", Some(tasks.len() as u64));
     // Bounds only fall, so a stale one lets in too much, and never changes the outcome.
     let bounds: Vec<_> = shapes.iter().map(|_| AtomicU64::new(u64::MAX)).collect();
     let work = |task: &Task| {
@@ -199,7 +198,7 @@ fn census(
         Ok((sampled, seeds))
     };
     let (mut sketches, mut found) = (vec![Sketch::default(); shapes.len()], SeedsFound::default());
-    in_waves(&tasks, progress, work, |(sampled, seeds)| {
+    in_stage("measuring patterns", progress, &Task::all(index), work, |(sampled, seeds)| {
         for (shape, hash, known) in sampled {
             if hash <= bounds[shape].load(Relaxed) {
                 sketches[shape].insert(hash, known);

@@ -8,9 +8,10 @@ use super::classes::{ClassCounts, Classes};
 use super::paths::{Path, Step, shortest};
 use crate::graph::{Dep, Upos, WordId};
 use crate::mine::clause::{Clause, Positions, Vocabulary, each};
-use crate::mine::matches::{Task, in_waves, supporting};
+use crate::mine::matches::{Task, supporting};
 use crate::mine::mentions::Mentions;
 use crate::mine::model::{ConceptId, Knowledge, RelationName, Shape, Subjects};
+use crate::parallel::in_stage;
 use crate::query::search::{Clauses, Filter, Request, Test};
 use crate::{Error, Index, Kind, Progress, Result};
 
@@ -40,11 +41,11 @@ pub(super) fn propose(
 ) -> Result<(Vec<Shape>, Classes)> {
     let vocabulary = Vocabulary::new(index, Some(knowledge.words))?;
     let (tasks, counts) = (Task::all(index), ClassCounts::new(knowledge));
-    progress.stage("matching seeds", Some(tasks.len() as u64));
     let mut seeds: HashMap<(Proposal, u32), SmallVec<[[ConceptId; 2]; 3]>> = HashMap::default();
-    in_waves(
-        &tasks,
+    in_stage(
+        "matching seeds",
         progress,
+        &tasks,
         |task| paths_of_seeds(task, &vocabulary, knowledge, &counts),
         |found| {
             for (proposal, relation, seed) in found {

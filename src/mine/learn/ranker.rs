@@ -59,8 +59,8 @@ pub(super) fn train(
     };
     let is_collected = |ends: &[Concept; 2]| share == 1.0 || lot(ends, u64::MAX) < share;
     let (tasks, mut sorter) = (Task::all(index), Sorter::new(scratch, memory / 2));
-    progress.stage("finding examples", Some(tasks.len() as u64));
     miner.collect(
+        "finding examples",
         &tasks,
         &mut sorter,
         |found, mentions| is_collected(&found.ends) || is_labelled(mentions),

@@ -87,8 +87,10 @@ pub(super) fn word_records(
         }
     }
 
-    let (likeness, total) =
-        (dependencies.decompose(words.len(), vocabulary.labels, progress)?, index.total_frequency()?);
+    let (likeness, total) = (
+        dependencies.decompose(words.len(), vocabulary.labels, progress)?,
+        index.description().domains.running_words,
+    );
     let record = |at: usize| {
         let (Some(id), (all, by_use)) = (ids[at], counts[at]) else { return Ok(WordRecord::new_zeroed()) };
         let mut parts = [0.0; 2 * HALF];

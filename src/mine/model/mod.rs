@@ -8,6 +8,7 @@ mod shapes;
 
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 pub(super) use folder::Staging;
@@ -56,6 +57,19 @@ impl Model {
     /// Opens the model in a folder. Its files may be replaced or removed afterwards.
     pub fn open(directory: impl AsRef<Path>) -> Result<Self> {
         let directory = directory.as_ref();
+        let identity =
+            || fs::metadata(directory).map(|folder| (folder.ino(), folder.ctime(), folder.ctime_nsec())).ok();
+        loop {
+            let before = identity();
+            let opened = Self::read(directory);
+            // A `learn` that swaps the folder meanwhile leaves this with files that fail their digests.
+            if opened.is_ok() || identity() == before {
+                return opened;
+            }
+        }
+    }
+
+    fn read(directory: &Path) -> Result<Self> {
         if !directory.join(TABLES).exists() && !directory.join(PATTERNS).exists() {
             return Err(Error::Invalid(format!(
                 "{}: no model is there. `aserdex learn` makes one",

@@ -19,7 +19,6 @@ use crate::mine::matches::Task;
 use crate::mine::rank::{Miner, Scored};
 use crate::mine::run::first_tuples;
 use crate::mine::{LearnOptions, Method, Model};
-use crate::read::tuples::TupleOptions;
 use crate::{Error, Index, Progress, Result};
 
 /// With fewer seeds than this among the candidates, or fewer others, too few could be held out.
@@ -36,7 +35,7 @@ impl Learner {
                 "--learning-rate is {rate}, and must be above 0 and at most 1"
             )));
         }
-        options.labels.iter().try_for_each(|path| check_labels(path, &tuple_options(options)))?;
+        options.labels.iter().try_for_each(|path| check_labels(path, &options.tuple_options()))?;
         Encoder::for_training(&options.neural.encoder, options.neural.fine_tune, progress).map(Self)
     }
 
@@ -72,10 +71,6 @@ impl Learner {
     }
 }
 
-fn tuple_options(options: &LearnOptions) -> TupleOptions {
-    TupleOptions { relations: options.relations.clone() }
-}
-
 /// One run of training.
 struct Lesson<'a> {
     miner: &'a Miner<'a>,
@@ -88,7 +83,7 @@ struct Lesson<'a> {
 impl<'a> Lesson<'a> {
     fn on_labels(&mut self, path: &Path) -> Result<Classifier> {
         let (labels, unknown) =
-            read_labels(self.miner, path, &tuple_options(self.options), self.options.exact)?;
+            read_labels(self.miner, path, &self.options.tuple_options(), self.options.exact)?;
         let (claims, truths): (Vec<_>, Vec<_>) = labels.into_iter().unzip();
         let (supports, examples) = self.supported(&claims, truths)?;
         let (all, true_ones) =

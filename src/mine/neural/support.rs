@@ -1,7 +1,5 @@
 //! The graphs that support some tuples, and where in each the head and the tail are.
 
-use std::cmp::Reverse;
-
 use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -11,9 +9,9 @@ use super::encoder::{Encoder, Sequence};
 use crate::mine::MAX_MINED_WORDS;
 use crate::mine::clause::Positions;
 use crate::mine::concept::Concept;
-use crate::mine::gate::Familiarity;
-use crate::mine::matches::{Match, Task, in_waves};
+use crate::mine::matches::{Match, Strength, Task};
 use crate::mine::rank::Miner;
+use crate::parallel::in_stage;
 use crate::{Index, Kind, Progress, Result};
 
 /// A head, a tail and a relation.
@@ -43,12 +41,10 @@ pub struct Supports<'a> {
     pub views: Vec<SmallVec<[View; 4]>>,
 }
 
-/// A match of a tuple. They sort from the most precise pattern and the plainest wording down.
+/// A match of a tuple. The strongest sorts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Sighting {
-    precision: Reverse<u32>,
-    departures: u32,
-    frequency: Reverse<u32>,
+    strength: Strength,
     found: Match,
     ends: [Positions; 2],
 }
@@ -65,7 +61,6 @@ impl<'a> Supports<'a> {
         let mut wanted = HashMap::<_, SmallVec<[usize; 2]>>::default();
         claims.iter().enumerate().for_each(|(at, (ends, _))| wanted.entry(*ends).or_default().push(at));
         let mut best = vec![Vec::<Sighting>::new(); claims.len()];
-        progress.stage("finding supporting graphs", Some(tasks.len() as u64));
         let keep = |sightings: Vec<(usize, Sighting)>| {
             for (claim, sighting) in sightings {
                 let best = &mut best[claim];
@@ -76,7 +71,13 @@ impl<'a> Supports<'a> {
             }
             Ok(())
         };
-        in_waves(tasks, progress, |task| sightings(miner, task, claims, &wanted), keep)?;
+        in_stage(
+            "finding supporting graphs",
+            progress,
+            tasks,
+            |task| sightings(miner, task, claims, &wanted),
+            keep,
+        )?;
 
         let key = |found: &Match| (found.kind(), found.graph);
         let mut graphs = best.iter().flatten().map(|sighting| sighting.found).collect_vec();
@@ -109,7 +110,7 @@ impl<'a> Supports<'a> {
 }
 
 fn sightings(
-    Miner { index, model, finder }: &Miner<'_>,
+    miner @ Miner { index, finder, .. }: &Miner<'_>,
     task: &Task,
     claims: &[Claim],
     wanted: &HashMap<[Concept; 2], SmallVec<[usize; 2]>>,
@@ -117,13 +118,9 @@ fn sightings(
     let mut sightings = Vec::new();
     finder.each_match(task.kind, task.ids(), |found, mentions| {
         for &claim in wanted.get(&found.ends).into_iter().flatten() {
-            let familiarity = Familiarity::new(mentions.map(|mention| mention.known), &finder.knowledge);
-            let mut uses =
-                model.description.gate.admitted(&model.shapes[found.shape as usize].uses, familiarity);
+            let mut uses = miner.uses(&found, mentions.map(|mention| mention.known));
             let sighting = uses.find(|used| used.relation == claims[claim].1).map(|used| Sighting {
-                precision: Reverse(used.plausibility.to_bits()),
-                departures: found.departures(),
-                frequency: Reverse(found.frequency().to_bits()),
+                strength: found.as_evidence(used),
                 found,
                 ends: mentions.map(|mention| mention.covers),
             });

@@ -97,9 +97,7 @@ impl Tally {
                 [0.0; 5]
             }
         };
-        let is_whole = (found.forms[HEAD] | found.forms[TAIL])
-            & (form::SHORTENED | form::INCOMPLETE | form::PRONOUN)
-            == 0;
+        let is_whole = (found.forms[HEAD] | found.forms[TAIL]) & form::DEPARTURES == 0;
         let only = |applies: bool| if applies { precision } else { 0.0 };
         let values = [
             precision,

@@ -13,11 +13,12 @@ use self::features::{Candidate, Describer, FEATURES};
 use super::Method;
 use super::concept::Concept;
 use super::gate::Familiarity;
-use super::matches::{Finder, Match, Task, in_waves};
+use super::matches::{Finder, Match, Task};
 use super::mentions::Mention;
-use super::model::Model;
 use super::model::forest::{self, LANES, Tree};
+use super::model::{ConceptId, Model, Use};
 use crate::graph::GraphId;
+use crate::parallel::{in_order, in_stage};
 use crate::spill::Sorter;
 use crate::{Index, Kind, Progress, Result};
 
@@ -47,6 +48,17 @@ impl<'a> Miner<'a> {
         })
     }
 
+    /// The uses of a match's pattern that pass the gate. `known` has its ends as the seeds' concepts.
+    #[inline]
+    pub fn uses(
+        &self,
+        found: &Match,
+        known: [Option<ConceptId>; 2],
+    ) -> impl Iterator<Item = &'a Use> + use<'a> {
+        let (model, familiarity) = (self.model, Familiarity::new(known, &self.finder.knowledge));
+        model.description.gate.admitted(&model.shapes[found.shape as usize].uses, familiarity)
+    }
+
     /// The `wanted` matches in some graphs that pass the gate.
     pub fn matches(
         &self,
@@ -56,14 +68,7 @@ impl<'a> Miner<'a> {
     ) -> Result<Vec<Match>> {
         let mut matches = Vec::new();
         self.finder.each_match(kind, ids, |found, mentions| {
-            let familiarity = Familiarity::new(mentions.map(|mention| mention.known), &self.finder.knowledge);
-            if self
-                .model
-                .description
-                .gate
-                .admitted(&self.model.shapes[found.shape as usize].uses, familiarity)
-                .next()
-                .is_some()
+            if self.uses(&found, mentions.map(|mention| mention.known)).next().is_some()
                 && wanted(&found, mentions)
             {
                 matches.push(found);
@@ -75,17 +80,14 @@ impl<'a> Miner<'a> {
     /// Feeds a sorter with the `wanted` matches of some tasks.
     pub fn collect(
         &self,
+        stage: &str,
         tasks: &[Task],
         sorter: &mut Sorter<Match>,
         wanted: impl Fn(&Match, [&Mention; 2]) -> bool + Sync,
         progress: &dyn Progress,
     ) -> Result<()> {
-        in_waves(
-            tasks,
-            progress,
-            |task| self.matches(task.kind, task.ids(), &wanted),
-            |matches| sorter.extend(matches),
-        )
+        let find = |task: &Task| self.matches(task.kind, task.ids(), &wanted);
+        in_stage(stage, progress, tasks, find, |matches| sorter.extend(matches))
     }
 
     /// Scores the tuples of sorted matches.
@@ -157,12 +159,12 @@ pub(super) fn by_tuple<T: Send>(
     stage: &str,
     progress: &dyn Progress,
     work: impl Fn(&[Match]) -> Result<T> + Sync,
-    mut sink: impl FnMut(T) -> Result<()> + Send,
+    sink: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<()> {
     const RUN: usize = 4096;
-    progress.stage(stage, Some(sorter.count().div_ceil(RUN) as u64));
+    progress.stage(stage, Some(sorter.count() as u64));
     let mut sorted = sorter.finish()?.peekable();
-    let mut next_run = || {
+    let next_run = || {
         let mut run = sorted.by_ref().take(RUN).collect::<Result<Vec<_>>>()?;
         while let Some(more) = sorted.next_if(|next| {
             next.as_ref().is_ok_and(|next| Some(next.ends) == run.last().map(|last| last.ends))
@@ -171,14 +173,6 @@ pub(super) fn by_tuple<T: Send>(
         }
         Ok(run)
     };
-    loop {
-        let runs = std::iter::repeat_with(&mut next_run)
-            .take(64)
-            .filter_ok(|run| !run.is_empty())
-            .collect::<Result<Vec<_>>>()?;
-        if runs.is_empty() {
-            return Ok(());
-        }
-        in_waves(&runs, progress, |run| work(run), &mut sink)?;
-    }
+    let runs = std::iter::repeat_with(next_run).take_while(|run| !run.as_ref().is_ok_and(Vec::is_empty));
+    in_order(runs, |run| progress.advance(run.len() as u64).and_then(|()| work(&run)), sink)
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use roaring::{MultiOps, RoaringBitmap};
 
 use super::tokens;
-use crate::graph::{GraphId, Structure, WordId, fold, parse_key};
+use crate::graph::{GraphId, WordId, fold, parse_key};
 use crate::query::words::unknown;
 use crate::read::lemma::candidates;
 use crate::{Index, Kind, Progress, Result};
@@ -31,13 +31,14 @@ impl Typed {
 
 /// If an eventuality has these words in this order: how many of them it spells otherwise, as form and as lemma.
 fn deviations(index: &Index, id: GraphId, typed: &[Typed]) -> Result<Option<usize>> {
-    let tokens = Structure::new(index.eventualities().get(id.at())?).tokens();
+    let mut buffer = Vec::new();
+    let tokens = index.structure(Kind::Eventuality, id, &mut buffer)?.tokens();
     if tokens.len() != typed.len() {
         return Ok(None);
     }
     let mut deviations = 0;
     for (token, typed) in tokens.iter().zip(typed) {
-        let word = index.lexemes().get(token.lexeme.at())?.word;
+        let word = index.word_of(*token)?;
         if !typed.words.contains(&word) {
             return Ok(None);
         }
@@ -93,7 +94,7 @@ pub fn exact(index: &Index, text: &str, notes: &dyn Progress) -> Result<Vec<Grap
         notes.note(&format!("no eventuality has the id {text}"));
         return Ok(Vec::new());
     }
-    let ranked = |id| -> Result<_> { Ok((index.eventuality(id)?.frequency, index.key(id)?, id)) };
+    let ranked = |id| -> Result<_> { Ok((index.frequency(Kind::Eventuality, id)?, index.key(id)?, id)) };
     let mut found: Vec<_> = with_words(index, text, notes)?.into_iter().map(ranked).try_collect()?;
     if found.is_empty() {
         notes.note(&format!(

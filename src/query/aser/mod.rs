@@ -10,8 +10,53 @@ pub use related::{Related, RelatedOptions, related};
 use serde::Serialize;
 
 use super::find::Found;
-use crate::graph::{GraphId, Structure};
-use crate::{Index, Kind, Result};
+use crate::graph::GraphId;
+use crate::{Index, Kind, Progress, Result};
+
+/// How to look an eventuality up.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct EventualityOptions {
+    /// Rank all eventualities by the overlap of their words with these, pronouns aside
+    #[arg(long)]
+    pub partial: bool,
+    /// The least overlap in a partial match, from 0 to 1
+    #[arg(long, default_value_t = Self::default().threshold, requires = "partial", value_name = "JACCARD")]
+    pub threshold: f64,
+}
+
+impl Default for EventualityOptions {
+    fn default() -> Self {
+        Self { partial: false, threshold: 0.3 }
+    }
+}
+
+/// The records of the best `limit` eventualities that [`exact`] or [`partial`] finds.
+///
+/// ```no_run
+/// use aserdex::query::aser::{EventualityOptions, eventuality};
+///
+/// let index = aserdex::Index::open("aser.idx")?;
+/// let options = EventualityOptions { partial: true, ..EventualityOptions::default() };
+/// for similar in eventuality(&index, "I eat a pizza", options, 10, &aserdex::Silent)? {
+///     println!("{}", similar?.found.text);
+/// }
+/// # Ok::<(), aserdex::Error>(())
+/// ```
+pub fn eventuality<'a>(
+    index: &'a Index,
+    text: &str,
+    options: EventualityOptions,
+    limit: usize,
+    notes: &dyn Progress,
+) -> Result<impl Iterator<Item = Result<Described<'a>>> + use<'a>> {
+    let found: Vec<_> = if options.partial {
+        let overlaps = partial(index, text, options.threshold, limit, notes)?;
+        overlaps.into_iter().map(|overlap| (overlap.id, Some(overlap.similarity))).collect()
+    } else {
+        exact(index, text, notes)?.into_iter().take(limit).map(|id| (id, None)).collect()
+    };
+    Ok(found.into_iter().map(move |(id, similarity)| Described::new(index, id, similarity)))
+}
 
 /// An eventuality in a listing.
 #[derive(Clone, Debug, Serialize)]
@@ -34,10 +79,11 @@ impl<'a> Described<'a> {
     /// The record of an eventuality.
     pub fn new(index: &'a Index, id: GraphId, similarity: Option<f64>) -> Result<Self> {
         let (found, labels) = (Found::new(index, Kind::Eventuality, id)?, index.labels()?);
-        let structure = Structure::new(index.eventualities().get(id.at())?);
+        let mut buffer = Vec::new();
+        let structure = index.structure(Kind::Eventuality, id, &mut buffer)?;
         let skeleton = structure.tokens().iter().zip(&found.words).filter(|(token, _)| token.is_skeleton());
         Ok(Self {
-            pattern: index.pattern_name(index.eventuality(id)?.pattern)?,
+            pattern: index.pattern(id)?,
             skeleton: skeleton.map(|(_, &word)| word).collect(),
             edges: structure
                 .edges()

@@ -6,7 +6,7 @@ use roaring::RoaringBitmap;
 use smallvec::SmallVec;
 
 use super::tokens;
-use crate::graph::{GraphId, Key, Structure, WordId, fold, parse_key};
+use crate::graph::{GraphId, Key, WordId, fold, parse_key};
 use crate::query::words::{Resolver, unknown};
 use crate::{Error, Index, Kind, Progress, Result};
 
@@ -32,8 +32,8 @@ pub struct Overlap {
 /// An eventuality's distinct words, less some.
 fn words_of(index: &Index, id: GraphId, ignored: &[WordId]) -> Result<SmallVec<[WordId; 16]>> {
     let mut words = SmallVec::<[_; 16]>::new();
-    for token in Structure::new(index.eventualities().get(id.at())?).tokens() {
-        words.push(index.lexemes().get(token.lexeme.at())?.word);
+    for &token in index.structure(Kind::Eventuality, id, &mut Vec::new())?.tokens() {
+        words.push(index.word_of(token)?);
     }
     words.sort_unstable();
     words.dedup();
@@ -121,7 +121,7 @@ pub fn partial(
             Ok(Some(Overlap {
                 id,
                 similarity,
-                frequency: index.eventuality(id)?.frequency,
+                frequency: index.frequency(Kind::Eventuality, id)?,
                 key: index.key(id)?,
             }))
         };

@@ -68,8 +68,7 @@ pub fn related<'a>(
             index.pairs_from(id)?.map(GraphId).collect()
         };
         for pair in pairs {
-            let ends = index.pair(pair)?;
-            let neighbour = if options.incoming { ends.head } else { ends.tail };
+            let neighbour = index.pair(pair)?.other_end(id);
             for (sense, weight) in index.sense_weights(pair)? {
                 if options.senses.is_empty() || options.senses.contains(&sense) {
                     *weights.entry((sense, neighbour)).or_default() += f64::from(weight);

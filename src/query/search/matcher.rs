@@ -9,11 +9,14 @@ use super::resolve::{Resolver, Tests};
 use super::steps::{Check, Slot, Steps, Walk};
 use super::trie::{Branch, End, Fan, State};
 use super::{MAX_NODES, Request};
-use crate::graph::{LabelId, Structure};
+use crate::graph::{LabelId, Structure, Token};
 use crate::{Error, Index, Kind, Result};
 
 /// The most candidate words and edges that matching may try in one graph.
 pub const MAX_STEPS: u64 = 50_000_000;
+
+/// The words that are tested together, into the bits of one integer.
+const SIFTED: usize = 64;
 
 /// Requests compiled for one index. Threads share it, each with its own [`Scratch`].
 ///
@@ -202,22 +205,23 @@ impl<F: FnMut(usize, &[u16])> Run<'_, F> {
         match branch.walk {
             Walk::Labelled => {
                 self.spend(tokens.len())?;
-                for (at, token) in tokens.iter().enumerate() {
-                    if sifted(token.label) {
-                        self.cross(branch, token.label, at, |_| true)?;
-                    }
+                for start in (0..tokens.len()).step_by(SIFTED) {
+                    self.cross_sifted(branch, start, |token| sifted(token.label))?;
                 }
                 self.walk_extra_edges(branch, |_, dependent| Some(dependent))
             }
             Walk::Dependents(slot) => {
                 let from = self.position(slot);
-                let mut next = self.scratch.neighbours.first_dependent(tokens, from);
-                while let Some(at) = next {
-                    self.spend(1)?;
-                    if sifted(tokens[at].label) {
+                if tokens.len() <= SIFTED {
+                    self.spend(1 + tokens.len() / 8)?;
+                    self.cross_sifted(branch, 0, |token| token.is_under(from) & sifted(token.label))?;
+                } else {
+                    let mut next = self.scratch.neighbours.first_dependent(tokens, from);
+                    while let Some(at) = next {
+                        self.spend(1)?;
                         self.cross(branch, tokens[at].label, at, |_| true)?;
+                        next = self.scratch.neighbours.next_sibling(at);
                     }
-                    next = self.scratch.neighbours.next_sibling(at);
                 }
                 self.walk_extra_edges(branch, |head, dependent| (head == Some(from)).then_some(dependent))
             }
@@ -253,6 +257,22 @@ impl<F: FnMut(usize, &[u16])> Run<'_, F> {
                 flow
             }
         }
+    }
+
+    /// Crosses to the `wanted` words among the [`SIFTED`] from `start`. They are all tested first,
+    /// without a branch, since no processor can predict which of them pass.
+    #[inline(always)]
+    fn cross_sifted(&mut self, branch: &Branch, start: usize, wanted: impl Fn(Token) -> bool) -> Flow {
+        let (tokens, mut passed) = (self.graph.tokens(), 0_u64);
+        for &token in tokens[start..tokens.len().min(start + SIFTED)].iter().rev() {
+            passed = 2 * passed + u64::from(wanted(token));
+        }
+        while passed != 0 {
+            let at = start + passed.trailing_zeros() as usize;
+            self.cross(branch, tokens[at].label, at, |_| true)?;
+            passed &= passed - 1;
+        }
+        Continue(())
     }
 
     /// Crosses the extra edges for which `target`, given head and dependent, names a word. A word

@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use roaring::{MultiOps, RoaringBitmap};
 
 use super::Request;
 use super::resolve::{Tests, label_spread, stored_graphs};
 use super::steps::Steps;
 use crate::graph::{GraphId, LabelId, Structure, WordId};
-use crate::index::chunks;
+use crate::parallel::chunks;
 use crate::{Index, Kind, Result, Sense};
 
 /// The most graphs in a run: the unit of parallel work, cut the same way at any thread count.
 const RUN: usize = 1024;
-/// Postings that hold a greater share of the graphs save less than a scan in order does.
-const SELECTIVE: f64 = 0.4;
+/// Postings that hold a greater share of the graphs cost more than they save. Pairs have to be found
+/// through their ends, so for them the share is half of this.
+const SELECTIVE: f64 = 0.8;
 /// About how many ids of a posting list are read in the time that one graph is matched.
 const IDS_A_GRAPH: u64 = 100;
 
@@ -43,10 +44,10 @@ impl<'a> Need<'a> {
                 &mut labels.iter().map(|&id| label_spread(index, kind, LabelId(id as u16)))
             }
         };
-        let mut spread = 0;
+        let (mut spread, share) = (0, if kind == Kind::Pair { SELECTIVE / 2.0 } else { SELECTIVE });
         for more in spreads {
             spread += more?;
-            if spread as f64 > SELECTIVE * stored_graphs(index, kind) {
+            if spread as f64 > share * stored_graphs(index, kind) {
                 return Ok(None);
             }
         }
@@ -152,12 +153,15 @@ impl Plan {
         &self,
         index: &Index,
         ids: Range<usize>,
-        mut visit: impl FnMut(GraphId, Structure<'_>) -> Result<()>,
+        visit: impl FnMut(GraphId, Structure<'_>) -> Result<()>,
     ) -> Result<()> {
-        let Some(candidates) = &self.candidates else { return index.scan(self.kind, ids, visit) };
-        let mut buffer = Vec::new();
-        let mut ids = candidates.range(ids.start as u32..ids.end as u32).map(GraphId);
-        ids.try_for_each(|id| visit(id, index.structure(self.kind, id, &mut buffer)?))
+        let ids = match &self.candidates {
+            Some(candidates) => {
+                Either::Left(candidates.range(ids.start as u32..ids.end as u32).map(|id| id as usize))
+            }
+            None => Either::Right(ids),
+        };
+        index.scan(self.kind, ids, visit)
     }
 
     /// The plan and the matcher's steps, for people.

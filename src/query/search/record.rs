@@ -27,7 +27,7 @@ pub struct Captures<'s> {
     #[serde(flatten)]
     pub values: Named<'s, Option<&'s str>>,
     /// The sentence; for an eventuality or a pair, the first that holds it, if any does.
-    pub sent_id: Option<&'s str>,
+    pub sent_id: Option<String>,
     /// The id of an eventuality or a pair.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
@@ -91,15 +91,7 @@ impl Search<'_> {
         Ok(match self.kind {
             Kind::Sentence => Some(graph),
             Kind::Eventuality => self.index.sources(graph)?.first().map(|source| source.sentence()),
-            Kind::Pair => {
-                let pair = self.index.pair(graph)?;
-                let mut ends = [self.index.sources(pair.head)?, self.index.sources(pair.tail)?];
-                ends.sort_by_key(|sources| sources.len());
-                let in_both = |sentence: &GraphId| {
-                    ends[1].binary_search_by_key(sentence, |source| source.sentence()).is_ok()
-                };
-                ends[0].iter().map(|source| source.sentence()).find(in_both)
-            }
+            Kind::Pair => self.index.pair_sources(graph)?.next(),
         })
     }
 }

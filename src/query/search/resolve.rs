@@ -7,7 +7,7 @@ use regex_automata::meta::Regex;
 
 use super::{Condition, Label, Test, Value};
 use crate::graph::{LabelId, LexemeId, Upos, WordId};
-use crate::index::chunks;
+use crate::parallel::chunks;
 use crate::{Index, Kind, Result, Sense};
 
 /// The value of `xpos` or of a morphological feature. Grew writes `Number[psor]` as `Number__psor`.

@@ -22,7 +22,7 @@ use crate::graph::{Batch, parse_key};
 use crate::{Error, Result, Sense};
 
 /// The row ids that a batch spans.
-const BATCH: i64 = 1 << 15;
+const BATCH: i64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Release {

@@ -9,13 +9,12 @@ use super::columns::Columns;
 use super::exported::Exported;
 use super::lexemes::Lexemes;
 use super::{bare, comment};
-use crate::graph::{Dep, LabelId, MAX_GRAPH_WORDS, Token};
+use crate::graph::{Cycles, Dep, LabelId, MAX_GRAPH_WORDS, Token};
 use crate::read::chunks::{Chunk, lines};
 use crate::read::excerpt;
 use crate::read::report::{Fault, Sound};
 use crate::read::stream::BOM;
 use crate::read::text::{File, Parsed};
-use crate::read::tree::Cycles;
 use crate::{Error, Result};
 
 /// The most bytes that a line of CoNLL-U may have.
@@ -200,7 +199,7 @@ impl<'a> Parser<'a> {
             return self.other_row(id, field(1), misc);
         }
         if words == MAX_GRAPH_WORDS {
-            return Err(Fault::new("sentence too long", format!("the limit is {MAX_GRAPH_WORDS} words")));
+            return Err(Fault::too_long());
         }
         let (head, label) = self.edge(words + 1, field(6), field(7))?;
         let batch = &mut self.parsed.part.batch;
@@ -301,7 +300,9 @@ impl<'a> Parser<'a> {
             let detail = format!("the head is {head}, and the sentence ends at word {}", records.len());
             return Err((head_line, Fault::new("head out of range", detail)));
         }
-        self.cycles.check(&self.parsed.part.batch.records[records.clone()]).map_err(at_start)?;
+        if let Some(at) = self.cycles.find(&self.parsed.part.batch.records[records.clone()]) {
+            return Err(at_start(Fault::cycle(at)));
+        }
         if exported.is_sentence() {
             let document = self.begins.take().map(text);
             self.parsed.sentence(self.file, open.line, records, &text(name), document.as_deref());

@@ -1,6 +1,8 @@
 //! `export`, and the way back.
 
-use super::{aser, build, graphs};
+use serde_json::json;
+
+use super::{aser, build, graphs, refusal};
 use crate::harness::{Scratch, demo_index};
 
 const KINDS: [&str; 3] = ["sentence", "eventuality", "pair"];
@@ -46,4 +48,21 @@ fn rows_have_one_header_however_many_there_are() {
     let rows = aser::indexed().ok(&["export", "idx", "--limit", "1"]);
     let columns = "eventuality\ti be hungry\t5\ts-be-a\ti be hungry\tPRP VBP JJ\t3>nsubj>1 3>cop>2";
     assert_eq!(rows, format!("{}\t{columns}\n", aser::id(1)));
+}
+
+#[test]
+fn an_eventuality_at_the_limit_comes_back_whole_and_a_larger_one_is_refused() {
+    let scratch = Scratch::new();
+    let tokens: Vec<_> =
+        (0..4000).map(|head| json!({"form": "very", "head": head, "deprel": "advmod"})).collect();
+    let edges =
+        |count: usize| json!((0..count).map(|at| (4000 - at % 2, "conj", at / 2 + 1)).collect::<Vec<_>>());
+    let line =
+        |count| json!({"kind": "eventuality", "tokens": tokens, "extra_edges": edges(count)}).to_string();
+    scratch.write("full.jsonl", line(4000));
+    build(&scratch, &["full.jsonl"]);
+    let stored = &graphs(&scratch, "eventuality")[0];
+    assert!(stored["extra_edges"] == edges(4000) && stored["tokens"][3999]["head"] == 3999);
+    scratch.write("over.jsonl", line(4001));
+    assert!(refusal(&scratch, "over.jsonl").contains("over.jsonl:1: eventuality too long"));
 }

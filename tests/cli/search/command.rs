@@ -134,7 +134,8 @@ fn the_plan_starts_from_the_rarest_constraint() {
         "pattern { V -[nsubj]-> S; V -[obj]-> O; O[lemma=re\"mil.\"] }",
         "--explain",
     ]);
-    assert!(plan.contains("postings O[lemma=re\"mil.\"]: 1 list, 1 graphs left\npattern  bind O["), "{plan}");
+    assert!(plan.contains("sentence\npostings O[lemma=re\"mil.\"]: 1 list, 1 graphs left\n"), "{plan}");
+    assert!(plan.contains("\npattern  bind O["), "{plan}");
     assert!(scratch.ok(&["search", "idx", "pattern { V -[nsubj]-> S }", "--explain"]).contains("scan "));
 }
 

@@ -63,6 +63,22 @@ fn readers_under_rebuilds_see_the_old_index_or_the_new() {
     assert_eq!(names(&scratch.path("index")).len(), 3, "a generation outlived its readers");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_model_opens_while_learn_replaces_it() {
+    let scratch = copy_of_sample();
+    let learn = |method| {
+        scratch.ok(&["learn", "index", "--seeds", "seeds.tsv", "--method", method, "-o", "model", "--force"]);
+    };
+    std::thread::scope(|scope| {
+        let learner =
+            scope.spawn(|| ["paper", "default"].into_iter().cycle().take(trials(6, 100)).for_each(learn));
+        while !learner.is_finished() {
+            aserdex::mine::Model::open(scratch.path("model")).unwrap();
+        }
+    });
+}
+
 #[test]
 fn an_archived_and_moved_index_works() {
     let scratch = copy_of_sample();

@@ -20,7 +20,7 @@ class Programs:
 
     def compile(self, jobs: list[str]) -> None:
         ours = (
-            f"tools/dev cargo build --locked --no-default-features --profile {self.profile}"
+            f"tools/dev cargo build --locked --profile {self.profile}"
             " --target-dir target -p aserdex -p aserdex-python --bin aserdex --example bench-driver"
         )
         peer = "cargo build --locked --release --manifest-path tools/bench/tantivy/Cargo.toml"

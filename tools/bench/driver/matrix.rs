@@ -33,7 +33,7 @@ pub fn count(index: &Index, contexts: Contexts) -> Result<Sparse> {
     let (mut text, mut places) = (Vec::new(), vec![Vec::new(); terms.len()]);
     index.scan(Kind::Sentence, 0..index.count(Kind::Sentence), |id, graph| {
         for token in graph.tokens() {
-            if let Some(row) = rows[index.lexemes().get(token.lexeme.at())?.word.at()] {
+            if let Some(row) = rows[index.word_of(*token)?.at()] {
                 places[row].push(text.len());
                 text.push((row, id.at() / PASSAGE));
             }

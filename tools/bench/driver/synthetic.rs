@@ -7,8 +7,8 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use aserdex::graph::{Dep, GraphId, LexemeId, Structure, Token, Upos};
-use aserdex::index::chunks;
+use aserdex::graph::{Dep, GraphId, LexemeId, Token, Upos};
+use aserdex::parallel::chunks;
 use aserdex::read::jsonl::{GraphRecord, TokenRecord};
 use aserdex::{Index, Kind, Sense};
 use foldhash::HashMap;
@@ -115,7 +115,7 @@ impl<'a> Corpus<'a> {
         let mut running_words = vec![Vec::new(); classes.len()];
         let (mut by_pattern, mut patterns) = (PATTERNS.map(|_| Vec::new()), Vec::new());
         index.scan(Kind::Eventuality, 0..index.count(Kind::Eventuality), |id, graph| {
-            let name = index.pattern_name(index.eventuality(id)?.pattern)?;
+            let name = index.pattern(id)?;
             let pattern = PATTERNS.iter().position(|&(known, _)| known == name);
             pattern.inspect(|&pattern| by_pattern[pattern].push(id));
             patterns.push(pattern);
@@ -190,7 +190,8 @@ impl<'a> Corpus<'a> {
     pub fn eventuality(&self, row: usize) -> Result<GraphRecord<'a>> {
         let (pattern, real) = self.couple(row / 2)?.0[row % 2];
         let (random, labels) = (&mut self.random(Purpose::Eventuality, row), self.index.labels()?);
-        let tokens = Structure::new(self.index.eventualities().get(real.at())?).tokens();
+        let mut buffer = Vec::new();
+        let tokens = self.index.structure(Kind::Eventuality, real, &mut buffer)?.tokens();
         let kept = self.cut(tokens, random);
         let record = |&at: &usize| {
             let token = tokens[at];

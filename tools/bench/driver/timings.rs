@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use aserdex::god::{DomainQuery, GodOptions, Method};
-use aserdex::index::chunks;
 use aserdex::lsa::{SvdOptions, truncated_svd};
+use aserdex::parallel::chunks;
 use aserdex::query::find::{FindOptions, WordQuery};
 use aserdex::query::search::{Matcher, Request, Scratch, Search};
 use aserdex::{Index, Kind, Silent};

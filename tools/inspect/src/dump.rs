@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use index_format::{Container, Folder, SENSES, Structure, Token, UPOS, domains, parts};
+use index_format::{Container, Folder, SENSES, Structure, UPOS, domains, parts};
 
 use crate::{Error, Kind, Result, Vocabulary};
 
@@ -67,34 +67,34 @@ pub fn graph(out: &mut impl Write, folder: &Folder, kind: Kind, number: usize) -
             let sentences = folder.open(parts::SENTENCES);
             within(sentences.count()?, "sentence")?;
             writeln!(out, "# sentence {number}: {}", folder.open(parts::SENTENCE_NAMES).get(number)?)?;
-            structure(out, folder, sentences.get(number)?)
+            structure(out, folder, sentences.get(number, &mut Vec::new())?)
         }
         Kind::Eventuality => {
             let eventualities = folder.open(parts::EVENTUALITIES);
             within(eventualities.count()?, "eventuality")?;
-            let record = folder.open(parts::EVENTUALITY_RECORDS).get(number)?;
-            let key = folder
-                .open(parts::EVENTUALITY_KEYS)
-                .get(number)?
-                .0
-                .map(|byte| format!("{byte:02x}"))
-                .concat();
-            let pattern = folder.open(parts::PATTERNS).get(record.pattern.at())?.to_owned();
-            writeln!(out, "# eventuality {number}: {key}, {pattern}, frequency {}", { record.frequency })?;
+            let pattern = folder.open(parts::EVENTUALITY_PATTERNS).get(number)?;
+            writeln!(out, "# eventuality {number}: {}", folder.open(parts::PATTERNS).get(pattern.at())?)?;
+            if folder.has(parts::EVENTUALITY_IMPORTS) {
+                let key =
+                    folder.open(parts::EVENTUALITY_KEYS).get(number)?.0.map(|byte| format!("{byte:02x}"));
+                let frequency = folder.open(parts::EVENTUALITY_IMPORTS).get(number)?.frequency;
+                writeln!(out, "# key {}, imported with frequency {frequency}", key.concat())?;
+            }
             let sources = folder.open(parts::EVENTUALITY_SOURCES);
             if sources.count()? > 0 {
                 let sentences = sources.get(number)?.iter().map(|source| source.sentence().0);
                 writeln!(out, "# in sentences {}", joined(sentences))?;
             }
-            structure(out, folder, eventualities.get(number)?)
+            structure(out, folder, eventualities.get(number, &mut Vec::new())?)
         }
         Kind::Pair => {
             let (pairs, weights) = (folder.open(parts::PAIRS), folder.open(parts::PAIR_WEIGHTS));
             within(pairs.count()?, "pair")?;
             let pair = pairs.get(number)?;
             let senses = (0..).zip(SENSES).filter(|(bit, _)| pair.senses >> bit & 1 == 1);
-            let senses =
-                senses.zip(weights.get(number)?).map(|((_, sense), weight)| format!("{sense}={weight}"));
+            let senses = senses
+                .zip(weights.get(number)?.iter().chain(std::iter::repeat(&1.0)))
+                .map(|((_, sense), weight)| format!("{sense}={weight}"));
             writeln!(out, "# pair {number}: {}", joined(senses))?;
             graph(out, folder, Kind::Eventuality, pair.head.at())?;
             graph(out, folder, Kind::Eventuality, pair.tail.at())
@@ -102,11 +102,10 @@ pub fn graph(out: &mut impl Write, folder: &Folder, kind: Kind, number: usize) -
     }
 }
 
-fn structure(out: &mut impl Write, folder: &Folder, records: &[Token]) -> Result<()> {
+fn structure(out: &mut impl Write, folder: &Folder, graph: Structure<'_>) -> Result<()> {
     let (words, lexemes) = (folder.open(parts::WORDS), folder.open(parts::LEXEMES));
     let [forms, tags, labels] =
         [parts::LEXEME_FORMS, parts::TAGS, parts::LABELS].map(|part| folder.open(part));
-    let graph = Structure::new(records);
     writeln!(out, "position\tlexeme\tform\tword\tupos\txpos\tfeatures\thead\tlabel\tflags")?;
     for (position, token) in graph.tokens().iter().enumerate() {
         let lexeme = lexemes.get(token.lexeme.at())?;

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use index_format::{BLOCK, Error, FileEntry, Folder, Structure, parts};
+use index_format::{BLOCK, Error, FileEntry, Folder, parts};
 
 use crate::{Opened, Result};
 
@@ -95,12 +95,9 @@ fn report_graphs(out: &mut impl Write, folder: &Folder) -> Result<()> {
     for part in [parts::SENTENCES, parts::EVENTUALITIES] {
         let (name, graphs) = (part.name(), folder.open(part));
         let is_readable = |&at: &usize| {
-            graphs.get(at).is_ok_and(|records| {
-                Structure::new(records)
-                    .tokens()
-                    .iter()
-                    .all(|token| lexemes.get(token.lexeme.at()) == Some(&true))
-                    && records.iter().all(|record| labels.get(record.label.at()).is_ok())
+            graphs.get(at, &mut Vec::new()).is_ok_and(|graph| {
+                graph.tokens().iter().all(|token| lexemes.get(token.lexeme.at()) == Some(&true))
+                    && graph.records().iter().all(|record| labels.get(record.label.at()).is_ok())
             })
         };
         match graphs.count() {

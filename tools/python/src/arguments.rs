@@ -4,7 +4,6 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyString, PyTuple};
-use serde::Serialize;
 
 /// What `find`, `domain` and `god` are asked.
 pub enum Queries {
@@ -36,12 +35,4 @@ pub fn texts(items: &Bound<'_, PyAny>) -> PyResult<Vec<PyBackedStr>> {
         space.call_method1(pyo3::intern!(item.py(), "join"), (&item,)).map_err(refuse)?.extract()
     };
     items.try_iter()?.map(|item| text(item?)).collect()
-}
-
-/// A record under the query of a batch that found it.
-#[derive(Serialize)]
-pub struct Answer<'a, R> {
-    #[serde(flatten)]
-    pub record: R,
-    pub query: &'a str,
 }

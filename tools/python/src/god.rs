@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use aserdex::god::{Counts, DomainQuery, GodOptions, Method, Relation, Similarities, SvoOptions, svo};
 use aserdex::index::Evidence;
+use aserdex::query::Answer;
 use aserdex::render::pictures::{Picture, relations_svg, write_relations};
 use aserdex::{Index, Progress, Result};
 use pyo3::IntoPyObjectExt;
@@ -15,7 +16,7 @@ use pyo3::types::{PyString, PyType};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::arguments::{Answer, Queries};
+use crate::arguments::Queries;
 use crate::call::{Call, Pace, Warn};
 use crate::errors::exception;
 use crate::files::{self, format_of};
@@ -63,7 +64,7 @@ impl Listing {
                 let all = || texts.par_iter().map(|text| records(text)).collect::<Result<Vec<_>>>();
                 let answers =
                     call.run(py, Pace::Long, all)?.into_iter().zip(texts).flat_map(|(records, query)| {
-                        records.into_iter().map(move |record| Ok(Answer { record, query }))
+                        records.into_iter().map(move |record| Ok(Answer { record, query: Some(query) }))
                     });
                 call.list(py, Pace::Serial, None, answers)
             }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use aserdex::graph::GraphId;
-use aserdex::query::aser::{self, Described, RelatedOptions};
+use aserdex::query::Answer;
+use aserdex::query::aser::{self, EventualityOptions, RelatedOptions};
 use aserdex::query::find::{FindOptions, Found, WordQuery, count_all, resolve_all};
 use aserdex::query::search::Search as Planned;
 use aserdex::render::export::{ExportFormat, record};
@@ -16,7 +17,7 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyList;
 use serde_json::Value;
 
-use crate::arguments::{Answer, Queries};
+use crate::arguments::Queries;
 use crate::call::{Call, Pace, Warn};
 use crate::errors::usage_error;
 use crate::files::{self, ROW_FORMATS, format_of};
@@ -85,7 +86,7 @@ impl Find {
                 let queries = call.run(py, Pace::Brief, resolve)?;
                 let listings = queries.iter().zip(texts).map(|(resolved, query)| {
                     let records = resolved.found()?.take(self.limit.unwrap_or(usize::MAX));
-                    Ok(records.map_ok(move |record| Answer { record, query }))
+                    Ok(records.map_ok(move |record| Answer { record, query: Some(query) }))
                 });
                 let answers = listings.flatten_ok().map(Result::flatten);
                 call.list(py, Pace::Serial, None, answers)?
@@ -165,26 +166,17 @@ impl Search {
 #[derive(Clone, clap::Args)]
 pub struct Eventuality {
     #[arg(long)]
-    partial: bool,
-    #[arg(long, default_value_t = 0.3, requires = "partial")]
-    threshold: f64,
-    #[arg(long)]
     limit: Option<usize>,
+    #[command(flatten)]
+    options: EventualityOptions,
 }
 
 impl Eventuality {
     pub fn run<'py>(self, py: Python<'py>, index: &Index, text: &str) -> PyResult<Bound<'py, PyAny>> {
-        let call = Call::new(py, Warn::IfEmpty)?;
-        let found: Vec<_> = call.run(py, Pace::Brief, || {
-            if !self.partial {
-                return Ok(aser::exact(index, text, &call)?.into_iter().map(|id| (id, None)).collect());
-            }
-            let overlaps =
-                aser::partial(index, text, self.threshold, self.limit.unwrap_or(usize::MAX), &call)?;
-            Ok(overlaps.into_iter().map(|overlap| (overlap.id, Some(overlap.similarity))).collect())
-        })?;
-        let described = found.into_iter().map(|(id, similarity)| Described::new(index, id, similarity));
-        call.list(py, Pace::Serial, self.limit, described)
+        let (call, limit) = (Call::new(py, Warn::IfEmpty)?, self.limit.unwrap_or(usize::MAX));
+        let found =
+            call.run(py, Pace::Brief, || aser::eventuality(index, text, self.options, limit, &call))?;
+        call.list(py, Pace::Serial, None, found)
     }
 }
 

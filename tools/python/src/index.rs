@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use aserdex::Progress;
+use aserdex::query::info::{DEFAULT_TOP, info};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple, PyType};
 use pythonize::pythonize;
@@ -47,10 +48,9 @@ impl Index {
     }
 
     /// What it holds and what it was built from, with the `top` commonest words, labels, patterns and senses.
-    #[pyo3(signature = (*, top = 15))]
+    #[pyo3(signature = (*, top = DEFAULT_TOP))]
     fn info<'py>(&self, py: Python<'py>, top: usize) -> Answered<'py> {
-        let info =
-            Call::new(py, Warn::Always)?.run(py, Pace::Brief, || aserdex::query::info::info(&self.0, top))?;
+        let info = Call::new(py, Warn::Always)?.run(py, Pace::Brief, || info(&self.0, top))?;
         Ok(pythonize(py, &info)?)
     }
 

@@ -124,7 +124,8 @@ impl Mine {
         output: Option<PathBuf>,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
         let Self { limit, threads, options, learning } = self;
-        let call = if threads.is_some() { Call::job(py, threads) } else { Call::new(py, Warn::Always) }?;
+        let is_query = options.is_focused() && threads.is_none();
+        let call = if is_query { Call::new(py, Warn::Always) } else { Call::job(py, threads) }?;
         let output = output.map(std::path::absolute).transpose()?;
         let format = call.run(py, Pace::Serial, || {
             output.as_ref().map(|path| format_of(path, &ROW_FORMATS)).transpose()
@@ -148,11 +149,9 @@ impl Mine {
         let Some((path, format)) = output.zip(format) else {
             return call.list(py, Pace::Long, None, tuples).map(Some);
         };
-        let columns = ["head", "relation", "tail", "score", "support", "seed", "evidence"];
         call.run(py, Pace::Long, || {
             files::write(&path, |out| {
-                let mut rows =
-                    Rows::new(out, format, &columns[..columns.len() - usize::from(options.evidence == 0)])?;
+                let mut rows = Rows::new(out, format, options.columns())?;
                 tuples.try_for_each(|tuple| rows.push(&tuple?))?;
                 rows.finish().map(drop)
             })

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use aserdex::mine::{self, Relevant};
+use aserdex::mine;
 use pyo3::prelude::*;
-use serde::Serialize;
 use tempfile::TempDir;
 
 use crate::arguments::texts;
@@ -34,13 +33,6 @@ impl TupleFile {
 #[pyclass(module = "aserdex", frozen)]
 pub struct TupleTable(mine::TupleTable);
 
-#[derive(Serialize)]
-struct OnLine<'a> {
-    line: usize,
-    #[serde(flatten)]
-    tuple: Relevant<'a>,
-}
-
 #[pymethods]
 impl TupleTable {
     #[new]
@@ -54,10 +46,7 @@ impl TupleTable {
     #[pyo3(signature = (texts, *, per_line = None))]
     fn lookup<'py>(&self, texts: &Bound<'py, PyAny>, per_line: Option<usize>) -> PyResult<Bound<'py, PyAny>> {
         let (py, texts) = (texts.py(), self::texts(texts)?);
-        let records = (1..).zip(&texts).flat_map(|(line, text)| {
-            let best = self.0.lookup(text).into_iter().take(per_line.unwrap_or(usize::MAX));
-            best.map(move |tuple| Ok(OnLine { line, tuple }))
-        });
+        let records = self.0.lookup_lines(&texts, per_line).map(Ok);
         Call::new(py, Warn::Never)?.list(py, Pace::Serial, None, records)
     }
 }

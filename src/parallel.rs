@@ -1,10 +1,28 @@
-//! Runs a stream of jobs on all threads, and hands over their results in order.
+//! How do threads share work? In pieces that are cut at fixed places, whose results are taken in order.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::Result;
+use crate::{Progress, Result};
+
+/// Cuts `0..count` into ranges of `size`. Fixed cuts keep parallel results the same at any thread count.
+pub fn chunks(count: usize, size: usize) -> Vec<Range<usize>> {
+    (0..count).step_by(size).map(|start| start..count.min(start + size)).collect()
+}
+
+/// [`in_order`] as a stage of a long call, with a step for each task.
+pub(crate) fn in_stage<I: Sync, T: Send>(
+    stage: &str,
+    progress: &dyn Progress,
+    tasks: &[I],
+    work: impl Fn(&I) -> Result<T> + Sync,
+    sink: impl FnMut(T) -> Result<()> + Send,
+) -> Result<()> {
+    progress.stage(stage, Some(tasks.len() as u64));
+    in_order(tasks.iter().map(Ok), |task| progress.advance(1).and_then(|()| work(task)), sink)
+}
 
 /// How long an idle thread sleeps before it looks for parallel work that the sink has started.
 const NAP: Duration = Duration::from_millis(1);
@@ -49,7 +67,7 @@ impl<I, S, T> Drop for Leaving<'_, I, S, T> {
 /// No thread has a fixed role: each feeds the sink if it can, and otherwise draws a job and works on
 /// it. So drawing, working and sinking overlap, and one thread is enough. At most two jobs a thread
 /// are in flight.
-pub(crate) fn in_order<J, T: Send>(
+pub fn in_order<J, T: Send>(
     jobs: impl Iterator<Item = Result<J>> + Send,
     work: impl Fn(J) -> Result<T> + Sync,
     sink: impl FnMut(T) -> Result<()> + Send,
