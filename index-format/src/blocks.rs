@@ -93,7 +93,7 @@ impl Blocks {
         self.data_bytes
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, range: Range<usize>) -> Result<&[u8]> {
         let Some(bytes) = self.map[..self.data_bytes].get(range.clone()) else {
             return Err(self.out_of_range(range));

@@ -28,7 +28,7 @@ impl<T: Record> Layout for Column<T> {
 }
 
 impl<T: Record> Column<T> {
-    #[inline]
+    #[inline(always)]
     fn blocks(&self) -> Result<&Blocks> {
         match self.blocks.get() {
             Some(blocks) => Ok(blocks),
@@ -49,13 +49,13 @@ impl<T: Record> Column<T> {
     }
 
     /// One record.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: usize) -> Result<T> {
         Ok(self.slice(at..at + 1)?[0])
     }
 
     /// A run of records.
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, range: Range<usize>) -> Result<&[T]> {
         let blocks = self.blocks()?;
         let bytes = blocks

@@ -61,7 +61,7 @@ impl Starts {
     }
 
     /// Where a list lies.
-    #[inline]
+    #[inline(always)]
     pub fn span(&self, list: usize) -> Result<Range<usize>> {
         let (group, nth) = (&self.groups.slice(list / GROUP..list / GROUP + 1)?[0], list % GROUP);
         if nth >= group.lists() {

@@ -1,6 +1,7 @@
 //! The terms, the relation tables and the domain model.
 
 mod model;
+mod nearest;
 mod tables;
 mod verify;
 

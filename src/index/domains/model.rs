@@ -33,7 +33,7 @@ impl Parts {
 /// The vectors of an index's terms. Terms of one domain have a high cosine.
 #[derive(Clone, Copy)]
 pub struct DomainModel<'a> {
-    parts: &'a Parts,
+    pub(super) parts: &'a Parts,
     terms: usize,
     dimensions: usize,
 }
@@ -135,7 +135,7 @@ impl<'a> DomainModel<'a> {
     }
 
     #[inline]
-    fn row(self, row: usize) -> Result<Vector<'a>> {
+    pub(super) fn row(self, row: usize) -> Result<Vector<'a>> {
         let span = |width: usize| row * width..(row + 1) * width;
         let Parts { scales, coarse, fine, .. } = self.parts;
         Ok(Vector {
@@ -144,85 +144,4 @@ impl<'a> DomainModel<'a> {
             fine: fine.slice(span(self.dimensions.div_ceil(2)))?,
         })
     }
-
-    /// Up to `most` terms whose cosine with a unit vector is above `threshold`, closest first.
-    ///
-    /// The result is exact. A scan of the coarse bytes bounds every cosine, and only the terms that
-    /// those bounds leave in doubt are read whole.
-    pub fn nearest(self, query: &[f32], threshold: f32, most: usize) -> Result<Vec<(TermId, f32)>> {
-        if self.terms == 0 || most == 0 {
-            return Ok(Vec::new());
-        }
-        let (terms, scales) = (self.terms()?, self.parts.scales.slice(0..self.terms)?);
-        let coarse = self.parts.coarse.slice(0..self.terms * self.dimensions)?;
-        // A unit query keeps every sum within an i32, up to 65,000 dimensions.
-        let whole: Vec<i16> = query.iter().map(|x| (x * QUERY_STEPS).round() as i16).collect();
-        // In coarse steps: a row is off by at most 1/2 in each coordinate, and so is the query in its own.
-        let doubt =
-            0.5 * query.iter().map(|x| x.abs()).sum::<f32>() + 64.0 * self.dimensions as f32 / QUERY_STEPS;
-
-        let mut floor = threshold;
-        let mut candidates: Vec<Candidate> = Vec::new();
-        let mut sums = [0; BLOCK];
-        for (block, (coarse, scales)) in
-            coarse.chunks(BLOCK * self.dimensions).zip(scales.chunks(BLOCK)).enumerate()
-        {
-            scan(coarse, &whole, &mut sums);
-            for (row, (&sum, scale)) in (block * BLOCK..).zip(sums.iter().zip(scales)) {
-                let (estimate, step) = (sum as f32 / QUERY_STEPS, 16.0 * scale);
-                if (estimate + doubt) * step >= floor {
-                    candidates.push(Candidate {
-                        row,
-                        least: (estimate - doubt) * step,
-                        most: (estimate + doubt) * step,
-                    });
-                }
-            }
-            if candidates.len() / 4 > most {
-                floor = floor.max(prune(&mut candidates, most));
-            }
-        }
-        if candidates.len() > most {
-            prune(&mut candidates, most);
-        }
-        let mut found = Vec::with_capacity(candidates.len());
-        for Candidate { row, .. } in candidates {
-            found.push((row, self.row(row)?.dot(query).clamp(-1.0, 1.0)));
-        }
-        found.retain(|&(_, cosine)| cosine > threshold);
-        found.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        Ok(found.into_iter().take(most).map(|(row, cosine)| (terms[row], cosine)).collect())
-    }
-}
-
-const QUERY_STEPS: f32 = 32_767.0;
-const BLOCK: usize = 256;
-
-/// A row, and the bounds of its cosine.
-struct Candidate {
-    row: usize,
-    least: f32,
-    most: f32,
-}
-
-/// Drops the candidates that cannot be among the best `wanted`, and returns a cosine that those reach.
-fn prune(candidates: &mut Vec<Candidate>, wanted: usize) -> f32 {
-    let floor = candidates.select_nth_unstable_by(wanted - 1, |a, b| b.least.total_cmp(&a.least)).1.least;
-    candidates.retain(|candidate| candidate.most >= floor);
-    floor
-}
-
-/// The dot product of each row with the query.
-fn scan(rows: &[i8], query: &[i16], sums: &mut [i32]) {
-    vectorised(
-        #[inline(always)]
-        || {
-            for (row, sum) in rows.chunks_exact(query.len()).zip(sums) {
-                *sum = 0;
-                for (&own, &other) in row.iter().zip(query) {
-                    *sum = sum.wrapping_add(i32::from(own).wrapping_mul(other.into()));
-                }
-            }
-        },
-    );
 }

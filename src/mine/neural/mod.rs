@@ -90,7 +90,7 @@ impl Default for NeuralOptions {
             fine_tune: false,
             no_graph_attention: false,
             graphs: const { NonZeroU16::new(3).unwrap() },
-            candidates: const { NonZeroUsize::new(10_000).unwrap() },
+            candidates: const { NonZeroUsize::new(20_000).unwrap() },
             epochs: None,
             learning_rate: 3e-4,
             random_seed: 0,

@@ -135,24 +135,34 @@ impl<F: FnMut(usize, &[u16])> Run<'_, F> {
         }
     }
 
+    #[inline(always)]
     fn enter(&mut self, state: &State) -> Flow {
         for end in &state.ends {
             self.end(end)?;
         }
         for (check, next) in &state.checks {
             if self.holds(*check)? {
-                self.enter(next)?;
+                self.reenter(next)?;
             }
         }
-        state.branches.iter().try_for_each(|branch| self.walk(branch))
+        for branch in &state.branches {
+            self.walk(branch)?;
+        }
+        Continue(())
     }
 
-    #[inline]
+    /// Takes the rare recursions, so that [`enter`](Self::enter) can be inlined where a word is bound.
+    #[inline(never)]
+    fn reenter(&mut self, state: &State) -> Flow {
+        self.enter(state)
+    }
+
+    #[inline(always)]
     fn end(&mut self, end: &End) -> Flow {
         let End::Pattern { request, slots, filters } = end else { return Break(()) };
         for (wanted, filter) in filters {
             self.spend(1)?;
-            let found = self.enter(filter).is_break();
+            let found = self.reenter(filter).is_break();
             if self.error.is_some() {
                 return Break(());
             } else if found != *wanted {
@@ -198,9 +208,8 @@ impl<F: FnMut(usize, &[u16])> Run<'_, F> {
         })
     }
 
-    #[inline]
     fn walk(&mut self, branch: &Branch) -> Flow {
-        let (graph, tokens) = (self.graph, self.graph.tokens());
+        let tokens = self.graph.tokens();
         let sifted = |label: LabelId| branch.sieve >> (label.0 % 64) & 1 == 1;
         match branch.walk {
             Walk::Labelled => {
@@ -232,6 +241,16 @@ impl<F: FnMut(usize, &[u16])> Run<'_, F> {
                 }
                 self.walk_extra_edges(branch, |head, dependent| head.filter(|_| dependent == from))
             }
+            _ => self.walk_without_edges(branch),
+        }
+    }
+
+    /// Apart from [`walk`](Self::walk), whose every call would else pay for its registers and stack.
+    #[inline(never)]
+    fn walk_without_edges(&mut self, branch: &Branch) -> Flow {
+        let (graph, tokens) = (self.graph, self.graph.tokens());
+        match branch.walk {
+            Walk::Labelled | Walk::Dependents(_) | Walk::Heads(_) => self.walk(branch),
             Walk::Anywhere => branch.others.iter().try_for_each(|(_, fan)| {
                 self.spend(tokens.len())?;
                 for at in 0..tokens.len() {
@@ -342,6 +361,9 @@ impl<F: FnMut(usize, &[u16])> Run<'_, F> {
             return Continue(());
         }
         let (lexeme, record) = (self.graph.tokens()[at].lexeme, self.record(at)?);
+        if !fan.admits(record) {
+            return Continue(());
+        }
         let first = fan.words.partition_point(|&word| word < { record.word });
         let count = fan.words[first..].iter().take_while(|&&word| word == { record.word }).count();
         for arms in [&fan.arms[first..first + count], &fan.others] {

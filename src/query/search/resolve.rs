@@ -126,7 +126,7 @@ impl WordTest {
         self.upos == u32::MAX && self.sets.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn passes(&self, lexeme: LexemeId, record: LexemeRecord) -> bool {
         let id = |field| match field {
             Field::Word => { record.word }.0,

@@ -87,6 +87,24 @@ fn every_count_has_its_evidence() {
 }
 
 #[test]
+fn the_library_reads_single_counts() {
+    let said = [(3, ["cat", "fish"]), (2, ["cat", "mouse"]), (1, ["seal", "fish"])];
+    let said = said.map(|(times, [subject, object])| (times, clause(subject, "eat", object)));
+    let scratch = Scratch::indexed(&repeated(&said.each_ref().map(|(times, text)| (*times, text.as_str()))));
+    let index = Index::open(scratch.path("idx")).unwrap();
+    let [cat, seal, fish, mouse] =
+        ["cat", "seal", "fish", "mouse"].map(|word| index.word(word).unwrap().unwrap().into());
+    let (eat, tables) = (index.verb("eat").unwrap().unwrap(), index.tables().unwrap());
+    let found = [
+        tables.sv_count(cat, eat),
+        tables.vo_count(eat, fish),
+        tables.svo_count(cat, eat, fish),
+        tables.svo_count(seal, eat, mouse),
+    ];
+    assert_eq!(found.map(Result::unwrap), [5.0, 4.0, 3.0, 0.0]);
+}
+
+#[test]
 fn a_reader_changes_no_file_and_names_a_damaged_one() {
     let scratch = Scratch::indexed(&repeated(&[(3, &clause("cat", "eat", "fish"))]));
     let directory = Index::open(scratch.path("idx")).unwrap().folder().path().join("tables");

@@ -20,4 +20,5 @@ def rows(bench: Bench) -> Iterator[Row]:
     for line in run(sys.executable, script, bench.index, bench.programs.rust_calls).splitlines():
         call = json.loads(line)
         times = {side: duration(call[f"{side.lower()}_us"] / 1e6) for side in ["Rust", "Python"]}
-        yield {"call": call["call"], **times, "ratio": f"{call['ratio']}x", "load": load()}
+        extra = f"{call['extra_us']} µs"
+        yield {"call": call["call"], **times, "extra": extra, "load": load()}

@@ -53,9 +53,9 @@ impl Listing {
         let count = |text: &str| records(text).map(|records| records.len());
         match queries {
             Queries::One(text) if self.count => {
-                call.run(py, Pace::Serial, || count(text))?.into_bound_py_any(py)
+                call.run(py, Pace::Brief, || count(text))?.into_bound_py_any(py)
             }
-            Queries::One(text) => call.list_all(py, call.run(py, Pace::Serial, || records(text))?),
+            Queries::One(text) => call.list_all(py, call.run(py, Pace::Brief, || records(text))?),
             Queries::Batch(texts) if self.count => {
                 let counts = || texts.par_iter().map(|text| count(text)).collect::<Result<Vec<_>>>();
                 call.run(py, Pace::Long, counts)?.into_bound_py_any(py)
