@@ -2,6 +2,8 @@
 
 #![no_main]
 
+#[path = "../../tests/cli/trust/forgery.rs"]
+mod forgery;
 #[path = "../../tests/cli/trust/sample.rs"]
 mod sample;
 #[path = "../../tests/cli/trust/targets.rs"]

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use aserdex::mine::Model;
 use aserdex::query::info::{DEFAULT_TOP, info};
 use aserdex::render::info::{fields, write_html, write_text};
 use aserdex::{Error, Index, Result};
@@ -25,11 +26,11 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Check every byte and cross-reference of an index
-    #[command(after_help = "Example:\n  aserdex verify corpus.idx")]
+    /// Check every byte and cross-reference of an index or a model
+    #[command(after_help = "Examples:\n  aserdex verify corpus.idx\n  aserdex verify model")]
     Verify {
-        /// The index
-        index: PathBuf,
+        /// The index or model
+        path: PathBuf,
     },
 }
 
@@ -45,8 +46,12 @@ impl Command {
                     _ => output.list(&["name", "value"], fields(&info)?.into_iter().map(Ok)),
                 }
             }
-            Self::Verify { index: path } => {
-                let mut verdict = Index::open(&path)?.verify(&Bar::new())?;
+            Self::Verify { path } => {
+                let mut verdict = if Model::is_in(&path) {
+                    Model::verify(&path, &Bar::new())?
+                } else {
+                    Index::open(&path)?.verify(&Bar::new())?
+                };
                 let (files, size) = (verdict.files, ByteSize(verdict.bytes).display().si());
                 match verdict.damage.len() {
                     0 => Ok(writeln!(std::io::stdout(), "{}: ok, {files} files, {size}", path.display())?),

@@ -9,13 +9,14 @@ mod vocabulary;
 
 use std::ops::Range;
 
+use index_format::Folder;
 use rayon::prelude::*;
 
 use super::Index;
 use crate::parallel::chunks;
 use crate::{Error, Progress, Result};
 
-/// What [`Index::verify`] found.
+/// What [`Index::verify`] or [`Model::verify`](crate::mine::Model::verify) found.
 #[derive(Debug)]
 pub struct Verdict {
     /// The files that were checked.
@@ -24,6 +25,31 @@ pub struct Verdict {
     pub bytes: u64,
     /// An error for each damaged file; failing those, the first cross-reference that does not hold.
     pub damage: Vec<Error>,
+}
+
+impl Verdict {
+    /// Checks every byte of a folder and, if all is well so far, its `references`.
+    pub(crate) fn of(
+        folder: &Folder,
+        progress: &dyn Progress,
+        references: impl FnOnce() -> Result<()>,
+    ) -> Result<Self> {
+        let files = folder.files();
+        let bytes = files.values().fold(0, |sum, entry| entry.bytes.saturating_add(sum));
+        progress.stage("checksums", Some(bytes));
+        let checked = files.par_iter().map(|(name, entry)| {
+            let damage = folder.verify(name).err().map(Error::from);
+            progress.advance(entry.bytes).map(|()| damage)
+        });
+        let mut damage: Vec<_> = checked.filter_map(Result::transpose).collect::<Result<_>>()?;
+        if damage.is_empty() {
+            match references() {
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                outcome => damage.extend(outcome.err()),
+            }
+        }
+        Ok(Self { files: files.len(), bytes, damage })
+    }
 }
 
 impl Index {
@@ -35,21 +61,7 @@ impl Index {
     /// # Ok::<(), aserdex::Error>(())
     /// ```
     pub fn verify(&self, progress: &dyn Progress) -> Result<Verdict> {
-        let files = self.folder.files();
-        let bytes = files.values().fold(0, |sum, entry| entry.bytes.saturating_add(sum));
-        progress.stage("checksums", Some(bytes));
-        let checked = files.par_iter().map(|(name, entry)| {
-            let damage = self.folder.verify(name).err().map(Error::from);
-            progress.advance(entry.bytes).map(|()| damage)
-        });
-        let mut damage: Vec<_> = checked.filter_map(Result::transpose).collect::<Result<_>>()?;
-        if damage.is_empty() {
-            match self.verify_references(progress) {
-                Err(Error::Interrupted) => return Err(Error::Interrupted),
-                outcome => damage.extend(outcome.err()),
-            }
-        }
-        Ok(Verdict { files: files.len(), bytes, damage })
+        Verdict::of(&self.folder, progress, || self.verify_references(progress))
     }
 
     /// Each step relies on what those before it have shown.

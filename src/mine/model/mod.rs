@@ -5,6 +5,7 @@ pub(super) mod forest;
 mod knowledge;
 mod patterns;
 mod shapes;
+mod verify;
 
 use std::fs;
 use std::io::Write;
@@ -69,21 +70,13 @@ impl Model {
         }
     }
 
+    /// Whether a folder has some of a model, sound or not.
+    pub fn is_in(directory: &Path) -> bool {
+        directory.join(TABLES).exists() || directory.join(PATTERNS).exists()
+    }
+
     fn read(directory: &Path) -> Result<Self> {
-        if !directory.join(TABLES).exists() && !directory.join(PATTERNS).exists() {
-            return Err(Error::Invalid(format!(
-                "{}: no model is there. `aserdex learn` makes one",
-                directory.display()
-            )));
-        }
-        let Manifest { generation, description, files } =
-            Manifest::<Description>::read(directory).map_err(|error| match error {
-                index_format::Error::NoIndex { .. } => {
-                    index_format::Error::damaged(&directory.join(MANIFEST), "it is missing")
-                }
-                other => other,
-            })?;
-        let tables = Folder::new(directory.join(generation), files);
+        let (description, tables) = stored(directory)?;
         let path = directory.join(PATTERNS);
         let text = fs::read(&path).map_err(Error::io(&path))?;
         let mut model = Self::assemble(description, &tables, &path, &text)?;
@@ -155,6 +148,24 @@ impl Model {
     pub fn relations(&self) -> &[String] {
         &self.description.relations
     }
+}
+
+/// What the manifest of a model's folder describes and lists.
+fn stored(directory: &Path) -> Result<(Description, Folder)> {
+    if !Model::is_in(directory) {
+        return Err(Error::Invalid(format!(
+            "{}: no model is there. `aserdex learn` makes one",
+            directory.display()
+        )));
+    }
+    let Manifest { generation, description, files } =
+        Manifest::<Description>::read(directory).map_err(|error| match error {
+            index_format::Error::NoIndex { .. } => {
+                index_format::Error::damaged(&directory.join(MANIFEST), "it is missing")
+            }
+            other => other,
+        })?;
+    Ok((description, Folder::new(directory.join(generation), files)))
 }
 
 impl Description {

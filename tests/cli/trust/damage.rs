@@ -163,6 +163,14 @@ fn verify_names_every_damaged_file() {
     scratch.write("index/generation-1/tables/CURRENT", "MANIFEST-000009\n");
     let message = scratch.fails(&["verify", "index"]);
     assert!(["/pairs:", "/CURRENT:", "2 faults"].iter().all(|part| message.contains(part)), "{message}");
+
+    assert!(scratch.ok(&["verify", "model"]).starts_with("model: ok"));
+    scratch.write("model/patterns.tsv", "relation\tplausibility\tpattern\nCapableOf\t0.5\tpattern { H }\n");
+    assert!(scratch.fails(&["verify", "model"]).contains("patterns.tsv:2:"));
+    fs::remove_file(scratch.path("model/tables/trees")).unwrap();
+    scratch.write("model/tables/heads", "");
+    let message = scratch.fails(&["verify", "model"]);
+    assert!(["/trees:", "/heads:", "2 faults"].iter().all(|part| message.contains(part)), "{message}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod builds;
 mod crashes;
 mod damage;
 mod fixture;
+mod forgery;
 mod info;
 mod limits;
 mod mutations;

@@ -1,20 +1,18 @@
 //! What is fuzzed. Each target takes any bytes, and may refuse them but not panic. `fuzz/` drives
 //! them by coverage, and `mutations.rs` by a seeded few.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use aserdex::build::{BuildOptions, build};
-use aserdex::mine::{LearnOptions, learn};
+use aserdex::mine::{LearnOptions, Model, learn};
 use aserdex::query::search::{Request, Search};
 use aserdex::read::tuples::{TupleOptions, read_tuples};
 use aserdex::read::{Input, ReadOptions, read};
 use aserdex::{Index, Kind, Silent, extract};
-use index_format::{Folder, FolderWriter, Generation, Manifest};
-use serde_json::Value;
 
+use super::forgery::Forgery;
 use super::sample::{self, QUERIES, Sample};
 
 /// Tells whether the input was accepted.
@@ -23,7 +21,7 @@ pub type Target = fn(&Bed, &[u8]) -> bool;
 type Starts = fn(&Bed) -> Vec<Vec<u8>>;
 
 /// Each target's name, its function, and the inputs to start from.
-pub const TARGETS: [(&str, Target, Starts); 5] = [
+pub const TARGETS: [(&str, Target, Starts); 6] = [
     ("conllu", conllu, |_| {
         let text = sample::corpus(&["bees"]);
         let ud = "# newdoc\n1-2\tIt's\t_\t_\t_\t_\t_\t_\t_\t_\n1\tIt\tit\tPRON\tPRP\t_\t3\tnsubj\t_\t_\n\
@@ -55,35 +53,26 @@ pub const TARGETS: [(&str, Target, Starts); 5] = [
         .map(Vec::from)
         .into()
     }),
-    ("index", forged_index, |bed| {
-        (0..bed.data.len() as u8 + 8).map(|file| vec![file, file / 2, file, 0, 0, 1]).collect()
-    }),
+    ("index", forged_index, |bed| bed.forged_index.starts()),
+    ("model", forged_model, |bed| bed.forged_model.starts()),
 ];
 
 /// A sample of its own, which the targets write into.
 pub struct Bed {
     directory: PathBuf,
     index: Index,
-    manifest: Manifest<Value>,
-    /// The data of each checksummed file of the index.
-    data: Vec<(String, Vec<u8>)>,
+    forged_index: Forgery,
+    forged_model: Forgery,
 }
 
 impl Bed {
     pub fn new(directory: &Path) -> Self {
         let Sample { directory } = Sample::build(directory, &sample::TOPICS);
-        let [sound, forged] = ["index", "forged"].map(|name| directory.join(name));
-        assert!(
-            std::process::Command::new("cp").arg("-R").args([&sound, &forged]).status().unwrap().success()
-        );
-        let folder = Generation::<Value>::open(&sound).unwrap().folder;
-        let own = folder.files().keys().filter(|name| !Folder::is_foreign(name));
-        let data = own.map(|name| (name.clone(), folder.bytes(name).all().unwrap().to_vec())).collect();
         Self {
-            index: Index::open(&sound).unwrap(),
-            manifest: Manifest::read(&sound).unwrap(),
+            index: Index::open(directory.join("index")).unwrap(),
+            forged_index: Forgery::of(&directory.join("index")),
+            forged_model: Forgery::of(&directory.join("model")),
             directory,
-            data,
         }
     }
 }
@@ -132,56 +121,22 @@ fn seeds(bed: &Bed, bytes: &[u8]) -> bool {
     is_read
 }
 
-fn numbers(value: &mut Value) -> Vec<&mut Value> {
-    match value {
-        Value::Object(members) => members.values_mut().flat_map(numbers).collect(),
-        Value::Number(_) => vec![value],
-        _ => Vec::new(),
-    }
+/// `verify` must come to a verdict on a forged index, and no command may panic on one that it passes.
+fn forged_index(bed: &Bed, edits: &[u8]) -> bool {
+    bed.forged_index.with(edits, |forged| {
+        let passed =
+            Index::open(forged).ok().filter(|index| index.verify(&Silent).unwrap().damage.is_empty());
+        if let Some(index) = &passed {
+            QUERIES.iter().for_each(|(_, query)| drop(query(index, &bed.directory.join("model"))));
+        }
+        passed.is_some()
+    })
 }
 
-/// Alters an index and gives it fresh checksums. `verify` must come to a verdict, and no command may
-/// panic on an index that it passes. Six bytes are one edit: file, action, place (three) and value.
-fn forged_index(bed: &Bed, bytes: &[u8]) -> bool {
-    let (mut manifest, mut edited) = (bed.manifest.clone(), BTreeMap::new());
-    for &[file, action, a, b, c, value] in bytes.as_chunks().0.iter().take(8) {
-        let place = u32::from_le_bytes([a, b, c, 0]) as usize;
-        // Numbers past the last file stand for the manifest.
-        let Some((name, sound)) = bed.data.get(usize::from(file) % (bed.data.len() + 8)) else {
-            let mut numbers = numbers(&mut manifest.description);
-            let at = place % numbers.len();
-            *numbers[at] = (u64::from(value) << (action % 64)).into();
-            continue;
-        };
-        let data = edited.entry(name).or_insert_with(|| sound.clone());
-        let at = place % data.len().max(1);
-        match action % 8 {
-            0 | 1 => data.iter_mut().skip(at).take(1).for_each(|byte| *byte = byte.wrapping_add(value)),
-            2 | 3 => data.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= 1 << (value % 8)),
-            4 | 5 => {
-                data.iter_mut().skip(at).take(usize::from(action / 8) + 1).for_each(|byte| *byte = value)
-            }
-            6 => data.truncate(at),
-            _ => data.resize(data.len() + usize::from(value), action),
-        }
-    }
-    let forged = bed.directory.join("forged");
-    let folder = FolderWriter::new(forged.join(&manifest.generation));
-    let rewrite = |name: &str, data: &[u8]| {
-        fs::remove_file(folder.path().join(name)).unwrap();
-        folder.write_bytes(name, data).unwrap();
-    };
-    edited.iter().for_each(|(name, data)| rewrite(name, data));
-    manifest.files.extend(folder.finished().files().clone());
-    manifest.write(&forged).unwrap();
-
-    let passed = Index::open(&forged).ok().filter(|index| index.verify(&Silent).unwrap().damage.is_empty());
-    if let Some(index) = passed.as_ref().filter(|_| bytes.len() >= 6) {
-        QUERIES.iter().for_each(|(_, query)| drop(query(index, &bed.directory.join("model"))));
-    }
-    bed.data
-        .iter()
-        .filter(|(name, _)| edited.contains_key(name))
-        .for_each(|(name, data)| rewrite(name, data));
-    passed.is_some()
+/// The same for a forged model, and `mine`.
+fn forged_model(bed: &Bed, edits: &[u8]) -> bool {
+    bed.forged_model.with(edits, |forged| {
+        let passed = Model::verify(forged, &Silent).is_ok_and(|verdict| verdict.damage.is_empty());
+        passed && sample::mined(&bed.index, forged).is_ok()
+    })
 }

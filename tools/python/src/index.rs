@@ -58,13 +58,7 @@ impl Index {
     ///
     /// The first fault is raised, as a DamagedError where the content is wrong. Any others are logged.
     fn verify<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let call = Call::job(py, None)?;
-        let (files, bytes) = call.run(py, Pace::Long, || {
-            let verdict = self.0.verify(&call)?;
-            verdict.damage.iter().skip(1).for_each(|fault| call.note(&fault.to_string()));
-            verdict.damage.into_iter().next().map_or(Ok((verdict.files as u64, verdict.bytes)), Err)
-        })?;
-        [("files", files), ("bytes", bytes)].into_py_dict(py)
+        verified(py, |progress| self.0.verify(progress))
     }
 
     /// List the graphs that hold all the words, in any case and inflection.
@@ -246,4 +240,18 @@ impl Index {
     fn __repr__(&self) -> String {
         format!("aserdex.Index({:?})", self.0.path())
     }
+}
+
+/// Runs a check. Its first fault is raised, and any others are logged.
+pub fn verified<'py>(
+    py: Python<'py>,
+    verify: impl Fn(&dyn Progress) -> aserdex::Result<aserdex::index::Verdict> + Sync,
+) -> PyResult<Bound<'py, PyDict>> {
+    let call = Call::job(py, None)?;
+    let (files, bytes) = call.run(py, Pace::Long, || {
+        let verdict = verify(&call)?;
+        verdict.damage.iter().skip(1).for_each(|fault| call.note(&fault.to_string()));
+        verdict.damage.into_iter().next().map_or(Ok((verdict.files as u64, verdict.bytes)), Err)
+    })?;
+    [("files", files), ("bytes", bytes)].into_py_dict(py)
 }

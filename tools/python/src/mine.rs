@@ -14,6 +14,7 @@ use pythonize::pythonize;
 use crate::call::{Call, Pace, Warn};
 use crate::errors::usage_error;
 use crate::files::{self, ROW_FORMATS, format_of};
+use crate::index::verified;
 use crate::options::{first_of, options};
 use crate::tuples::TupleFile;
 
@@ -52,6 +53,13 @@ impl Model {
     #[getter]
     fn unmatched<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         Ok(pythonize(py, &self.learnt.unmatched)?)
+    }
+
+    /// Check every byte and cross-reference of its folder, as `Index.verify` does.
+    fn verify<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let unsaved = || usage_error(py, "only a saved model can be verified. Pass output= to learn");
+        let path = self.path.as_deref().ok_or_else(unsaved)?;
+        verified(py, |progress| mine::Model::verify(path, progress))
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {

@@ -73,6 +73,17 @@ def test_damage_reaches_no_array(index: aserdex.Index, folder: Path) -> None:
             call()
 
 
+def test_a_model_is_verified_where_it_was_saved(index: aserdex.Index, folder: Path) -> None:
+    seeds = [("CapableOf", "bee", "make honey")]
+    with pytest.raises(aserdex.UsageError, match="output="):
+        index.learn(seeds).verify()
+    model = index.learn(seeds, "model")
+    assert model.verify()["files"] > 0
+    Path("model/tables/roles").write_bytes(b"")
+    with pytest.raises(aserdex.DamagedError, match="roles"):
+        model.verify()
+
+
 def test_notes_warn_when_they_explain_a_result(
     index: aserdex.Index, caplog: pytest.LogCaptureFixture
 ) -> None:
