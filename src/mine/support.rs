@@ -28,7 +28,7 @@ pub(super) fn supports<'a>(
     relation: u32,
     most: usize,
 ) -> Result<Vec<Support<'a>>> {
-    let (Miner { index, model, finder }, focus) = (miner, Focus(ends.map(Some)));
+    let (Miner { index, model, finder, .. }, focus) = (miner, Focus(ends.map(Some)));
     let [head, tail] = ends.map(|end| finder.vocabulary.known(end, &finder.knowledge));
     let known = [head?, tail?];
     let find = |task: Task| miner.matches(task.kind, task.ids(), |found, _| focus.holds(found));

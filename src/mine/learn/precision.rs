@@ -25,6 +25,10 @@ const SAMPLE: usize = 256;
 /// The gate is set to admit about this many matches for each graph of the index.
 const MATCHES_A_GRAPH: f64 = 3.0;
 
+/// The most patterns that a relation keeps. The larger a corpus, the more rare paths join a few seeds by
+/// accident, so without a limit the time to open and apply a model would grow with its corpus.
+const MOST_PATTERNS: usize = 4000;
+
 /// The distinct tuples of a shape that have the least hashes: a fair sample, whose spread tells
 /// how many there are.
 #[derive(Clone, Default)]
@@ -126,23 +130,21 @@ pub(super) fn measure(
 
     let graphs: usize = MINED.iter().map(|&kind| index.count(kind)).sum();
     let gate = gate(&measured, (graphs as f64 * MATCHES_A_GRAPH).max(200_000.0));
-    let mut patterns = Vec::new();
-    for measure in &measured {
-        let precision = four_digits(measure.precision());
-        if gate.chance(precision as f32, LEVELS - 1).is_some() {
-            let shape = &shapes[measure.shape];
-            patterns.push(Pattern {
-                relation: seeds.relations[measure.relation as usize].clone(),
-                pattern: shape.request.to_string(),
-                plausibility: precision,
-                precision: Some(precision),
-                uniqueness: four_digits(measure.credit / f64::from(joined[measure.shape] + 1)),
-                support: measure.support(),
-                subjects: shape.subjects,
-                example: index.text(measure.example.0, measure.example.1)?,
-            });
-        }
-    }
+    measured.retain(|measure| gate.chance(four_digits(measure.precision()) as f32, LEVELS - 1).is_some());
+    let pattern = |measure: Measured| {
+        let (shape, precision) = (&shapes[measure.shape], four_digits(measure.precision()));
+        Ok(Pattern {
+            relation: seeds.relations[measure.relation as usize].clone(),
+            pattern: shape.request.to_string(),
+            plausibility: precision,
+            precision: Some(precision),
+            uniqueness: four_digits(measure.credit / f64::from(joined[measure.shape] + 1)),
+            support: measure.support(),
+            subjects: shape.subjects,
+            example: index.text(measure.example.0, measure.example.1)?,
+        })
+    };
+    let patterns = best_supported(measured, MOST_PATTERNS).map(pattern).collect::<Result<_>>()?;
     let with_pattern: foldhash::HashSet<_> =
         found.iter().map(|&((_, relation, ends), _)| (relation, ends)).collect();
     let concepts = super::tables::concepts_of(seeds, &knowledge)?;
@@ -151,6 +153,16 @@ pub(super) fn measure(
         _ => false,
     };
     Ok(Found { patterns, matched: seeds.true_tuples.iter().map(gave_pattern).collect(), gate })
+}
+
+/// Of each relation, the `most` that find the most seeds; precision settles a tie. They come by shape.
+fn best_supported(measured: Vec<Measured>, most: usize) -> impl Iterator<Item = Measured> {
+    let by_relation = measured.into_iter().into_group_map_by(|measure| measure.relation);
+    let best = by_relation.into_values().flat_map(|mut measured| {
+        measured.sort_by(|a, b| b.support().cmp(&a.support()).then(b.precision().total_cmp(&a.precision())));
+        measured.into_iter().take(most)
+    });
+    best.sorted_unstable_by_key(|measure| (measure.shape, measure.relation))
 }
 
 /// Four digits are plenty, and read well in the file.
@@ -239,4 +251,26 @@ fn gate(measured: &[Measured], budget: f64) -> Gate {
             admitted > budget
         });
     Gate { lifts, floor: last.map_or(0.0, |(chance, _)| chance) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Kind;
+    use crate::graph::GraphId;
+
+    #[test]
+    fn a_large_relation_keeps_its_best_supported_patterns_and_a_small_one_all() {
+        let measure = |(shape, (relation, seeds, tuples)): (usize, (u32, u64, f64))| Measured {
+            shape,
+            relation,
+            seeds: [seeds; LEVELS],
+            tuples: [tuples; LEVELS],
+            credit: 2.0,
+            example: (Kind::Eventuality, GraphId(0)),
+        };
+        let measured = [(0, 3, 1.0), (0, 4, 90.0), (1, 2, 50.0), (0, 4, 10.0), (0, 9, 500.0)];
+        let kept = best_supported(measured.into_iter().enumerate().map(measure).collect(), 2);
+        assert_eq!(kept.map(|measure| measure.shape).collect_vec(), [2, 3, 4]);
+    }
 }

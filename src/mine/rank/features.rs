@@ -52,7 +52,8 @@ pub(in crate::mine) struct Describer<'a> {
 
 impl<'a> Describer<'a> {
     pub fn new(miner: &'a Miner<'a>, strict: bool) -> Result<Self> {
-        let (network, sketch) = (Network::new(miner.finder.knowledge), Sketch::new(miner.index)?);
+        let (network, sketch) =
+            (Network::new(miner.finder.knowledge), Sketch::new(miner.index, &miner.long_rows)?);
         let most_seeds = miner.model.description.seeds.iter().fold(1, |most, &seeds| seeds.max(most)) as f32;
         Ok(Self { miner, strict, network, sketch, most_seeds, tallies: Vec::new(), head: None })
     }

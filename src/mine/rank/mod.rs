@@ -37,6 +37,7 @@ pub(super) struct Miner<'a> {
     pub index: &'a Index,
     pub model: &'a Model,
     pub finder: Finder<'a>,
+    long_rows: sketch::LongRows,
 }
 
 impl<'a> Miner<'a> {
@@ -45,6 +46,7 @@ impl<'a> Miner<'a> {
             index,
             model,
             finder: Finder::new(index, model.knowledge.view()?, &model.shapes, model.method())?,
+            long_rows: sketch::LongRows::default(),
         })
     }
 

@@ -1,5 +1,7 @@
 //! What the relation tables say of a head: the verbs that it does and undergoes.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use foldhash::HashMap;
 
 use crate::graph::WordId;
@@ -7,25 +9,74 @@ use crate::index::domains::{Table, Tables, TermId, VerbId};
 use crate::mine::concept::{Concept, is_in_index};
 use crate::{Index, Result};
 
-/// The rows of one word, kept while its tails go by.
+/// By table: the share of a noun's row in each cell, by object and then by verb.
+struct Rows([Vec<((TermId, VerbId), f32)>; 3]);
+
+impl Rows {
+    fn read(tables: &Tables<'_>, noun: WordId) -> Result<Self> {
+        let [sv, vo, svo] = Table::ALL.map(|table| -> Result<_> {
+            let cells = tables.cells(table, noun.into())?;
+            let total = cells.iter().map(|cell| cell.count).sum::<f64>() + 5.0;
+            Ok(cells.iter().map(|cell| ((cell.object, cell.verb), (cell.count / total) as f32)).collect())
+        });
+        Ok(Self([sv?, vo?, svo?]))
+    }
+
+    fn cells(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+}
+
+/// The rows of common nouns, shared by all threads. Both their length and the number of heads that
+/// end in such a noun grow with the corpus, so reading them anew would take quadratic time.
+#[derive(Default)]
+pub(in crate::mine) struct LongRows(Mutex<Kept>);
+
+#[derive(Default)]
+struct Kept {
+    rows: HashMap<WordId, Arc<Rows>>,
+    cells: usize,
+}
+
+impl LongRows {
+    /// Shorter rows are read quickly enough.
+    const LEAST_CELLS: usize = 512;
+    /// 48 MB. Beyond it, all are dropped.
+    const MOST_CELLS: usize = 4_000_000;
+
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn of(&self, tables: &Tables<'_>, noun: WordId) -> Result<Arc<Rows>> {
+        if let Some(rows) = self.kept().rows.get(&noun) {
+            return Ok(rows.clone());
+        }
+        let rows = Arc::new(Rows::read(tables, noun)?);
+        if rows.cells() >= Self::LEAST_CELLS {
+            let mut kept = self.kept();
+            if kept.cells + rows.cells() > Self::MOST_CELLS {
+                *kept = Kept::default();
+            }
+            kept.cells += rows.cells();
+            kept.rows.insert(noun, rows.clone());
+        }
+        Ok(rows)
+    }
+}
+
+/// The rows of one noun, kept while its tails go by.
 pub(super) struct Sketch<'a> {
     index: &'a Index,
     tables: Tables<'a>,
-    word: Option<WordId>,
-    /// By table: the share of the word's row in each cell. Read on first use.
-    rows: [Option<HashMap<(VerbId, TermId), f32>>; 3],
+    long_rows: &'a LongRows,
+    last: Option<(WordId, Arc<Rows>)>,
     verbs: HashMap<WordId, Option<VerbId>>,
 }
 
 impl<'a> Sketch<'a> {
-    pub fn new(index: &'a Index) -> Result<Self> {
-        Ok(Self {
-            index,
-            tables: index.tables()?,
-            word: None,
-            rows: Default::default(),
-            verbs: HashMap::default(),
-        })
+    pub fn new(index: &'a Index, long_rows: &'a LongRows) -> Result<Self> {
+        Ok(Self { index, tables: index.tables()?, long_rows, last: None, verbs: HashMap::default() })
     }
 
     /// F(s,v), F(v,o) and F(s,v,o) of a noun and an event, each as a share of the noun's row.
@@ -38,27 +89,14 @@ impl<'a> Sketch<'a> {
                 .or_insert(self.index.verb(self.index.word_text(event.first())?)?),
         };
         let Some(verb) = verb.filter(|_| is_in_index(noun)) else { return Ok([0.0; 3]) };
-        if self.word.replace(noun) != Some(noun) {
-            self.rows = Default::default();
-        }
-        let mut shares = [0.0; 3];
-        for ((table, row), share) in Table::ALL.into_iter().zip(&mut self.rows).zip(&mut shares) {
-            let row = match row {
-                Some(row) => row,
-                none => {
-                    let cells = self.tables.cells(table, noun.into())?;
-                    let total = cells.iter().map(|cell| cell.count).sum::<f64>() + 5.0;
-                    none.insert(
-                        cells
-                            .iter()
-                            .map(|cell| ((cell.verb, cell.object), (cell.count / total) as f32))
-                            .collect(),
-                    )
-                }
-            };
-            let object = if table == Table::Svo { event.last().into() } else { TermId(0) };
-            *share = row.get(&(verb, object)).copied().unwrap_or(0.0);
-        }
-        Ok(shares)
+        let rows = match &mut self.last {
+            Some((last, rows)) if *last == noun => rows,
+            other => &mut other.insert((noun, self.long_rows.of(&self.tables, noun)?)).1,
+        };
+        Ok(std::array::from_fn(|table| {
+            let object = if Table::ALL[table] == Table::Svo { event.last().into() } else { TermId(0) };
+            let row = &rows.0[table];
+            row.binary_search_by_key(&(object, verb), |&(key, _)| key).map_or(0.0, |at| row[at].1)
+        }))
     }
 }
