@@ -100,3 +100,44 @@ impl<'a> Sketch<'a> {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Silent;
+    use crate::build::{BuildOptions, build};
+    use crate::read::Input;
+
+    #[test]
+    fn kept_and_fresh_rows_give_the_shares_of_the_tables() {
+        let word = |start: &str, number: usize| {
+            let letters = [number % 26, number / 26].map(|letter| char::from(b'a' + letter as u8));
+            start.chars().chain(letters).collect::<String>()
+        };
+        let triples: Vec<_> = (0..620)
+            .map(|at| [if at % 31 == 0 { "cat" } else { "dog" }.into(), word("v", at % 7), word("o", at)])
+            .collect();
+        let sentence = |[s, v, o]: &[String; 3]| {
+            format!(
+                "1\t{s}\t{s}\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\t{v}\t{v}\tVERB\t_\t_\t0\troot\t_\t_\n\
+                 3\t{o}\t{o}\tNOUN\t_\t_\t2\tobj\t_\t_\n\n"
+            )
+        };
+        let bytes = Box::new(std::io::Cursor::new(triples.iter().map(sentence).collect::<String>()));
+        let (inputs, directory) =
+            (vec![Input::Stream { name: "text".into(), bytes }], tempfile::tempdir().unwrap());
+        let index = build(inputs, directory.path(), &BuildOptions::default(), &Silent).unwrap();
+
+        let long_rows = LongRows::default();
+        let mut sketch = Sketch::new(&index, &long_rows).unwrap();
+        for triple in &triples {
+            let [noun, verb, object] = triple.each_ref().map(|text| index.word(text).unwrap().unwrap());
+            let alike =
+                |words: usize| triples.iter().filter(|other| other[..words] == triple[..words]).count();
+            let share = |words| (alike(words) as f64 / (alike(1) as f64 + 5.0)) as f32;
+            let shares = sketch.shares(noun, Concept::new([verb, object]).unwrap()).unwrap();
+            assert_eq!(shares, [share(2), 0.0, share(3)], "{triple:?}");
+        }
+        assert_eq!(long_rows.kept().rows.len(), 1);
+    }
+}
